@@ -1,0 +1,117 @@
+//! Operations on many keys, which are several times faster than one call a key.
+
+mod chunk;
+mod steps;
+
+use core::mem;
+
+use crate::cpu::vectorized;
+use crate::filter::with_engine;
+use crate::scheme::Locator;
+use crate::{Filter, Full, Key, Layout, Scheme, Storage, StorageMut};
+use chunk::{CHUNK, Chunk};
+
+impl<T: Storage, L: Layout, S: Scheme> Filter<T, L, S> {
+    /// [`contains`](Self::contains) for each key. Calls `each` with every key's index and answer,
+    /// in order, and returns the number of MAYBEs.
+    ///
+    /// Batches do not allocate, and take about 2.5 KB of stack.
+    ///
+    /// ```
+    /// # use cuckoo_core::CuckooFilter;
+    /// let mut filter = CuckooFilter::<64>::new();
+    /// assert_eq!(filter.insert_many(&["tulip", "daisy"], |_, _| {}), 2);
+    ///
+    /// let mut answers = [false; 3];
+    /// filter.contains_many(&["daisy", "rose", "tulip"], |i, found| answers[i] = found);
+    /// assert_eq!(answers, [true, false, true]);
+    /// ```
+    pub fn contains_many(&self, keys: &[impl Key], each: impl FnMut(usize, bool)) -> usize {
+        let step = |now: &_, next: &_, found: &mut _| self.contains_chunk(now, next, found);
+        run(self.locator(), keys, true, step, each)
+    }
+
+    fn contains_chunk(&self, now: &Chunk, next: &Chunk, found: &mut [bool; CHUNK]) {
+        with_engine!(self.memory(), |engine| vectorized(
+            #[inline(always)]
+            move || engine.contains_chunk(now, next, found)
+        ));
+    }
+}
+
+impl<T: StorageMut, L: Layout, S: Scheme> Filter<T, L, S> {
+    /// [`insert`](Self::insert) for each key. Calls `each` with every key's index and result, in
+    /// order, and returns the number inserted. A refused key leaves no trace.
+    ///
+    /// Keys may land in other slots than single calls would choose, but in the same on every CPU.
+    pub fn insert_many(
+        &mut self,
+        keys: &[impl Key],
+        each: impl FnMut(usize, Result<(), Full>),
+    ) -> usize {
+        let locator = self.locator();
+        let step = |now: &_, next: &_, results: &mut _| self.insert_chunk(now, next, results);
+        run(locator, keys, Ok(()), step, each)
+    }
+
+    /// [`remove`](Self::remove) for each key. Calls `each` with every key's index and result, in
+    /// order, and returns the number removed.
+    pub fn remove_many(&mut self, keys: &[impl Key], each: impl FnMut(usize, bool)) -> usize {
+        let locator = self.locator();
+        let step = |now: &_, next: &_, removed: &mut _| self.remove_chunk(now, next, removed);
+        run(locator, keys, true, step, each)
+    }
+
+    // These two keep the length right chunk by chunk, in case the caller's closure unwinds.
+
+    fn insert_chunk(&mut self, now: &Chunk, next: &Chunk, results: &mut [Result<(), Full>; CHUNK]) {
+        let limit = self.kick_limit();
+        with_engine!(self.memory_mut(), |mut engine| vectorized(
+            #[inline(always)]
+            || engine.insert_chunk(now, next, limit, results)
+        ));
+        self.len += tally(&results[..now.len()], Ok(()));
+    }
+
+    fn remove_chunk(&mut self, now: &Chunk, next: &Chunk, removed: &mut [bool; CHUNK]) {
+        with_engine!(self.memory_mut(), |mut engine| vectorized(
+            #[inline(always)]
+            || engine.remove_chunk(now, next, removed)
+        ));
+        self.len = self.len.wrapping_sub(tally(&removed[..now.len()], true));
+    }
+}
+
+/// Feeds `step` each chunk of keys along with the one after it, reports the results to `each`,
+/// and counts those that equal `success`.
+#[inline(always)]
+fn run<S: Scheme, R: Copy + PartialEq>(
+    locator: Locator<S>,
+    keys: &[impl Key],
+    success: R,
+    mut step: impl FnMut(&Chunk, &Chunk, &mut [R; CHUNK]),
+    mut each: impl FnMut(usize, R),
+) -> usize {
+    let [mut now, mut next] = [&mut { Chunk::EMPTY }, &mut { Chunk::EMPTY }];
+    let mut results = [success; CHUNK];
+    let mut successes = 0;
+    let mut chunks = keys.chunks(CHUNK);
+    next.fill(&locator, chunks.next().unwrap_or_default());
+    for start in (0..keys.len()).step_by(CHUNK) {
+        mem::swap(&mut now, &mut next);
+        next.fill(&locator, chunks.next().unwrap_or_default());
+        step(now, next, &mut results);
+        let results = &results[..now.len()];
+        successes += tally(results, success);
+        for (i, &result) in results.iter().enumerate() {
+            each(start + i, result);
+        }
+    }
+    successes
+}
+
+#[inline(always)]
+fn tally<R: Copy + PartialEq>(results: &[R], success: R) -> usize {
+    // A chunk's count fits a byte, and bytes add up sixteen at a time.
+    results.iter().map(|&result| u8::from(result == success)).sum::<u8>().into()
+}

@@ -1,0 +1,149 @@
+//! The first 64 bytes of an image. `docs/format.md` is the specification.
+//!
+//! ```text
+//!  0  magic           8 | 16  buckets   8 | 48  doublings        1
+//!  8  version         2 | 24  keys      8 | 49  doublings left   1
+//! 10  placement       1 | 32  seed     16 | 50  zero             6
+//! 11  hasher          1 |                 | 56  CRC of table     4
+//! 12  custom hasher   1 |                 | 60  CRC of 0..60     4
+//! 13  bits            1 |
+//! 14  layout          1 |
+//! 15  key mode        1 |
+//! ```
+
+use super::crc::crc32;
+use crate::word::copy_prefix;
+use crate::{Error, Field, HasherId, KeyMode, Params, Placement, SLOTS};
+
+/// The size of an image's header. The table follows it.
+pub const HEADER_LEN: usize = 64;
+
+/// The version of the image format that this release writes.
+pub const FORMAT_VERSION: u16 = 1;
+
+/// No text file starts like this, and a transfer that converts line ends damages it.
+const MAGIC: [u8; 8] = *b"\x89CUCKOO\n";
+
+const VERSION: usize = 8;
+const KINDS: usize = 10;
+const BUCKETS: usize = 16;
+const LEN: usize = 24;
+const SEED: usize = 32;
+const DOUBLINGS: usize = 48;
+const TABLE_CRC: usize = 56;
+const HEADER_CRC: usize = 60;
+
+/// What an image says about itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub struct Header {
+    /// The filter's parameters. [`Params::image_len`] gives the size of the whole image.
+    pub params: Params,
+    /// The number of keys.
+    pub len: usize,
+    /// The CRC-32 of the table.
+    pub table_crc: u32,
+}
+
+impl Header {
+    /// Reads and checks the header at the start of `image`, which need not include the table.
+    ///
+    /// # Errors
+    ///
+    /// If it is no header, or a truncated, newer, damaged or invalid one.
+    pub fn parse(image: &[u8]) -> Result<Self, Error> {
+        if image.iter().zip(MAGIC).any(|(&byte, magic)| byte != magic) {
+            return Err(Error::NotAnImage);
+        }
+        let Some(bytes) = image.first_chunk() else {
+            return Err(Error::Truncated { needed: HEADER_LEN, found: image.len() });
+        };
+        // Every version keeps this checksum in place, so damage is never taken for a new version.
+        if u32::from_le_bytes(field(bytes, HEADER_CRC)) != crc32(&bytes[..HEADER_CRC]) {
+            return Err(Error::DamagedHeader);
+        }
+        let version = u16::from_le_bytes(field(bytes, VERSION));
+        if version > FORMAT_VERSION {
+            return Err(Error::NewerVersion(version));
+        }
+
+        let params = parse_params(bytes)?;
+        params.image_len()?;
+        let len = u64::from_le_bytes(field(bytes, LEN));
+        if len > (params.buckets * SLOTS) as u64 {
+            return Err(Error::Invalid(Field::Len));
+        }
+        let table_crc = u32::from_le_bytes(field(bytes, TABLE_CRC));
+        let header = Self { params, len: len as usize, table_crc };
+        // A filter has one header, so every byte that it does not use must be zero.
+        if header.to_bytes() == *bytes { Ok(header) } else { Err(Error::Invalid(Field::Header)) }
+    }
+
+    /// The header as it is stored.
+    pub fn to_bytes(&self) -> [u8; HEADER_LEN] {
+        let Params { buckets, bits, compact, placement, hasher, key_mode, seed } = self.params;
+        let (placement, doublings) = match placement {
+            Placement::Standard => (0, [0, 0]),
+            Placement::Classic => (1, [0, 0]),
+            Placement::Growing { doublings, doublings_left } => (2, [doublings, doublings_left]),
+        };
+        let (hasher, custom) = match hasher {
+            HasherId::Xxh3 => (0, 0),
+            HasherId::Murmur3 => (1, 0),
+            HasherId::SipHash => (2, 0),
+            HasherId::Custom(number) => (255, number),
+        };
+
+        let mut bytes = [0; HEADER_LEN];
+        copy_prefix(&mut bytes, &MAGIC);
+        copy_prefix(&mut bytes[VERSION..], &FORMAT_VERSION.to_le_bytes());
+        let kinds = [placement, hasher, custom, bits as u8, compact.into(), key_mode as u8];
+        copy_prefix(&mut bytes[KINDS..], &kinds);
+        copy_prefix(&mut bytes[BUCKETS..], &(buckets as u64).to_le_bytes());
+        copy_prefix(&mut bytes[LEN..], &(self.len as u64).to_le_bytes());
+        copy_prefix(&mut bytes[SEED..], &seed.to_le_bytes());
+        copy_prefix(&mut bytes[DOUBLINGS..], &doublings);
+        copy_prefix(&mut bytes[TABLE_CRC..], &self.table_crc.to_le_bytes());
+        let header_crc = crc32(&bytes[..HEADER_CRC]);
+        copy_prefix(&mut bytes[HEADER_CRC..], &header_crc.to_le_bytes());
+        bytes
+    }
+}
+
+fn parse_params(bytes: &[u8; HEADER_LEN]) -> Result<Params, Error> {
+    let [placement, hasher, custom, bits, layout, key_mode] = field(bytes, KINDS);
+    let [doublings, doublings_left] = field(bytes, DOUBLINGS);
+    let buckets = u64::from_le_bytes(field(bytes, BUCKETS));
+    Ok(Params {
+        buckets: buckets.try_into().map_err(|_| Error::TooLarge)?,
+        bits: bits.into(),
+        compact: match layout {
+            0 => false,
+            1 => true,
+            _ => return Err(Error::Invalid(Field::Layout)),
+        },
+        placement: match placement {
+            0 => Placement::Standard,
+            1 => Placement::Classic,
+            2 => Placement::Growing { doublings, doublings_left },
+            _ => return Err(Error::Invalid(Field::Placement)),
+        },
+        hasher: match hasher {
+            0 => HasherId::Xxh3,
+            1 => HasherId::Murmur3,
+            2 => HasherId::SipHash,
+            255 => HasherId::Custom(custom),
+            _ => return Err(Error::Invalid(Field::Hasher)),
+        },
+        key_mode: KeyMode::from_code(key_mode).ok_or(Error::Invalid(Field::KeyMode))?,
+        seed: u128::from_le_bytes(field(bytes, SEED)),
+    })
+}
+
+#[inline(always)]
+fn field<const N: usize>(header: &[u8; HEADER_LEN], offset: usize) -> [u8; N] {
+    let mut field = [0; N];
+    copy_prefix(&mut field, &header[offset..]);
+    field
+}

@@ -1,0 +1,61 @@
+//! Converts between a bucket's stored bits and the [`Bucket`] that the engine works on.
+
+use super::compact;
+use crate::bucket::{Bucket, Lanes};
+use crate::word::Word;
+
+/// One way to store a bucket.
+pub trait Codec: Copy {
+    type Word: Word;
+
+    const COMPACT: bool;
+
+    /// How many bytes to load for a bucket.
+    const WINDOW: usize;
+
+    /// Whether buckets are exactly `WINDOW` bytes, and not just at most that.
+    const EXACT: bool;
+
+    fn lanes(self) -> Lanes<Self::Word>;
+
+    /// The stored size of a bucket. Four slots of any width make whole nibbles.
+    #[inline(always)]
+    fn nibbles(self) -> usize {
+        self.lanes().bits as usize - usize::from(Self::COMPACT)
+    }
+
+    #[inline(always)]
+    fn decode(self, stored: Self::Word) -> Bucket<Self::Word> {
+        let lanes = self.lanes();
+        let word = if Self::COMPACT { compact::decode(stored, lanes) } else { stored };
+        Bucket { word, lanes }
+    }
+
+    /// Which stored bits must flip for the decoded bucket to be XORed with `change`.
+    #[inline(always)]
+    fn flips(self, load: impl FnOnce() -> Self::Word, change: Self::Word) -> Self::Word {
+        if !Self::COMPACT {
+            return change;
+        }
+        let stored = load();
+        let Bucket { word, lanes } = self.decode(stored);
+        let own_bits = !(!Self::Word::ZERO << (4 * self.nibbles() as u32));
+        (stored ^ compact::encode(Bucket { word: word ^ change, lanes })) & own_bits
+    }
+}
+
+/// A codec whose width is known at run time, and at most a quarter of `W`.
+#[derive(Clone, Copy, Debug)]
+pub struct Packed<W, const COMPACT: bool>(pub Lanes<W>);
+
+impl<W: Word, const COMPACT: bool> Codec for Packed<W, COMPACT> {
+    type Word = W;
+    const COMPACT: bool = COMPACT;
+    const WINDOW: usize = size_of::<W>();
+    const EXACT: bool = false;
+
+    #[inline(always)]
+    fn lanes(self) -> Lanes<W> {
+        self.0
+    }
+}

@@ -1,0 +1,113 @@
+//! The layouts that are chosen at compile time.
+
+use super::{Codec, Codecs, Layout};
+use crate::bucket::Lanes;
+use crate::error::same;
+use crate::word::Word;
+use crate::{Error, Field, Params};
+
+/// A [`Layout`] known at compile time, whose buckets are whole bytes. This trait is sealed.
+pub trait FixedLayout: Copy {
+    /// The width of a fingerprint.
+    const BITS: u32;
+
+    /// Whether buckets are semi-sorted.
+    const COMPACT: bool;
+
+    #[doc(hidden)]
+    const NEW: Self;
+
+    #[doc(hidden)]
+    type Word: Word;
+
+    #[doc(hidden)]
+    type Bytes: BucketBytes;
+}
+
+/// A stored bucket, which is an array of bytes.
+pub trait BucketBytes: Copy {
+    const ZERO: Self;
+
+    fn flatten(buckets: &[Self]) -> &[u8];
+    fn flatten_mut(buckets: &mut [Self]) -> &mut [u8];
+}
+
+impl<const N: usize> BucketBytes for [u8; N] {
+    const ZERO: Self = [0; N];
+
+    #[inline(always)]
+    fn flatten(buckets: &[Self]) -> &[u8] {
+        buckets.as_flattened()
+    }
+
+    #[inline(always)]
+    fn flatten_mut(buckets: &mut [Self]) -> &mut [u8] {
+        buckets.as_flattened_mut()
+    }
+}
+
+macro_rules! fixed_layouts {
+    ($($(#[$doc:meta])* $name:ident { bits: $bits:literal, compact: $compact:literal, word: $word:ty })+) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+        pub struct $name;
+
+        impl FixedLayout for $name {
+            const BITS: u32 = $bits;
+            const COMPACT: bool = $compact;
+            const NEW: Self = Self;
+            type Word = $word;
+            type Bytes = [u8; ($bits - $compact as usize) / 2];
+        }
+    )+};
+}
+
+fixed_layouts! {
+    /// 8-bit fingerprints: 4 bytes a bucket, and 3% false positives when full.
+    Fp8 { bits: 8, compact: false, word: u32 }
+    /// 12-bit fingerprints: 6 bytes a bucket, and 0.19% false positives when full.
+    Fp12 { bits: 12, compact: false, word: u64 }
+    /// 16-bit fingerprints, the default: 8 bytes a bucket, and 0.012% false positives when full.
+    Fp16 { bits: 16, compact: false, word: u64 }
+    /// 32-bit fingerprints: 16 bytes a bucket, and 2 false positives in a billion when full.
+    Fp32 { bits: 32, compact: false, word: u128 }
+    /// 9-bit fingerprints in the space of [`Fp8`]: half its false positives, but slower.
+    Compact9 { bits: 9, compact: true, word: u64 }
+    /// 13-bit fingerprints in the space of [`Fp12`]: half its false positives, but slower.
+    Compact13 { bits: 13, compact: true, word: u64 }
+    /// 17-bit fingerprints in the space of [`Fp16`]: half its false positives, but slower.
+    Compact17 { bits: 17, compact: true, word: u128 }
+}
+
+impl<L: FixedLayout> Codec for L {
+    type Word = L::Word;
+    const COMPACT: bool = <L as FixedLayout>::COMPACT;
+    const WINDOW: usize = size_of::<L::Bytes>();
+    const EXACT: bool = true;
+
+    #[inline(always)]
+    fn lanes(self) -> Lanes<L::Word> {
+        Lanes::new(L::BITS)
+    }
+}
+
+impl<L: FixedLayout> Layout for L {
+    type Usual = L;
+    const IS_FIXED: bool = true;
+
+    fn from_params(params: &Params) -> Result<Self, Error> {
+        same(Field::Bits, L::BITS, params.bits)?;
+        same(Field::Layout, <L as FixedLayout>::COMPACT, params.compact)?;
+        Ok(L::NEW)
+    }
+
+    #[inline(always)]
+    fn codecs(&self) -> Codecs<L> {
+        Codecs::Usual(*self)
+    }
+
+    #[inline(always)]
+    fn bits(&self) -> u32 {
+        L::BITS
+    }
+}

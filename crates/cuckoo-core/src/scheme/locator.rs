@@ -1,0 +1,46 @@
+//! Takes a key all the way to its spot.
+
+use super::{Rules, Scheme, Shape, Spot};
+use crate::{HasherId, Key, KeyHasher, KeyMode, Xxh3};
+
+/// Everything that decides where a key belongs, and none of the table.
+pub struct Locator<S: Scheme> {
+    pub rules: S::Rules,
+    pub seed: u128,
+    pub key_mode: KeyMode,
+    pub shape: Shape,
+}
+
+impl<S: Scheme> Locator<S> {
+    #[inline(always)]
+    pub fn locate(&self, key: impl Key) -> Spot {
+        self.rules.placement().locate(self.hash(key), self.shape)
+    }
+
+    #[inline(always)]
+    pub fn hash(&self, key: impl Key) -> u64 {
+        if self.is_plain_xxh3() {
+            return self.plain_xxh3(key);
+        }
+        key.hash_with(|bytes| hash_slowly::<S>(self.rules, self.key_mode, bytes, self.seed))
+    }
+
+    /// The usual case, which is worth inlining: an integer then hashes in a few instructions.
+    #[inline(always)]
+    pub fn is_plain_xxh3(&self) -> bool {
+        S::hasher(self.rules) == HasherId::Xxh3 && self.key_mode.is_binary()
+    }
+
+    #[inline(always)]
+    pub fn plain_xxh3(&self, key: impl Key) -> u64 {
+        key.hash_with(
+            #[inline(always)]
+            |bytes| <Xxh3 as KeyHasher>::hash(bytes, self.seed),
+        )
+    }
+}
+
+#[inline(never)]
+fn hash_slowly<S: Scheme>(rules: S::Rules, key_mode: KeyMode, key: &[u8], seed: u128) -> u64 {
+    key_mode.hash(key, move |bytes| S::hash(rules, bytes, seed))
+}

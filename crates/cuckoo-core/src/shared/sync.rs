@@ -1,0 +1,38 @@
+//! The atomics that the shared filter is made of: the real ones, or loom's models.
+
+#[cfg(not(loom))]
+pub use core::sync::atomic::{AtomicBool, AtomicU8, AtomicU32, AtomicUsize, fence};
+#[cfg(loom)]
+pub use loom::sync::atomic::{AtomicBool, AtomicU8, AtomicU32, AtomicUsize, fence};
+
+use core::sync::atomic::Ordering::Acquire;
+
+/// Sets `flag`, and says whether it was clear.
+#[cfg(target_has_atomic = "8")]
+pub fn claim(flag: &AtomicBool) -> bool {
+    !flag.swap(true, Acquire)
+}
+
+/// Sets `flag`, and says whether it was clear. Cortex-M0 has atomic loads and stores only.
+#[cfg(not(target_has_atomic = "8"))]
+pub fn claim(flag: &AtomicBool) -> bool {
+    critical_section::with(|_| {
+        let was_set = flag.load(Acquire);
+        flag.store(true, core::sync::atomic::Ordering::Relaxed);
+        !was_set
+    })
+}
+
+/// Defines a function that is `const`, except under loom, whose atomics are made at run time.
+macro_rules! const_unless_loom {
+    ($(#[$doc:meta])* $visibility:vis fn $($rest:tt)+) => {
+        $(#[$doc])*
+        #[cfg(not(loom))]
+        $visibility const fn $($rest)+
+
+        $(#[$doc])*
+        #[cfg(loom)]
+        $visibility fn $($rest)+
+    };
+}
+pub(super) use const_unless_loom;
