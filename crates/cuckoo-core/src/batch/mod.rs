@@ -115,3 +115,31 @@ fn tally<R: Copy + PartialEq>(results: &[R], success: R) -> usize {
     // A chunk's count fits a byte, and bytes add up sixteen at a time.
     results.iter().map(|&result| u8::from(result == success)).sum::<u8>().into()
 }
+
+#[cfg(test)]
+mod tests {
+    use alloc::vec;
+    use alloc::vec::Vec;
+
+    use crate::cpu::force_portable;
+    use crate::{FilterMut, Params};
+
+    #[test]
+    fn vector_and_portable_code_give_the_same_bytes_and_answers() {
+        let keys: Vec<u64> = (0..1100).collect();
+        for (bits, compact) in [(8, false), (16, false), (17, false), (13, true), (32, true)] {
+            let [vector, portable] = [false, true].map(|portable| {
+                force_portable(portable);
+                let params = Params { compact, ..Params::new(250, bits) };
+                let mut image = vec![0; params.image_len().unwrap()];
+                let mut filter = FilterMut::create(&mut image, params).unwrap();
+                let mut answers = Vec::new();
+                filter.insert_many(&keys, |_, result| answers.push(result.is_ok()));
+                filter.remove_many(&keys[..300], |_, removed| answers.push(removed));
+                filter.contains_many(&keys, |_, found| answers.push(found));
+                (filter.seal().to_vec(), answers)
+            });
+            assert!(vector == portable, "{bits} bits");
+        }
+    }
+}

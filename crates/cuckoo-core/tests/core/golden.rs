@@ -1,0 +1,80 @@
+//! The format, pinned in both directions. A released image must open in every later release, so
+//! these bytes never change.
+
+use cuckoo_core::{FilterRef, HasherId, KeyMode, Params, Placement};
+
+use crate::filter;
+
+const SEED: u128 = 0x0f0e_0d0c_0b0a_0908_0706_0504_0302_0100;
+
+/// Enough keys to need kicks, of lengths that reach every branch of the hashers and of folding.
+fn keys() -> Vec<String> {
+    (0..29).map(|n| format!("Key {n} {}", "Xy".repeat(n * n / 5))).collect()
+}
+
+fn cases() -> [(Params, &'static str); 7] {
+    let standard = |bits| Params { seed: SEED, ..Params::new(8, bits) };
+    let placement = Placement::Growing { doublings: 2, doublings_left: 3 };
+    [
+        (standard(16), include_str!("golden/fp16.hex")),
+        (Params::classic(8), include_str!("golden/classic.hex")),
+        (Params { key_mode: KeyMode::Trimmed, ..standard(13) }, include_str!("golden/fp13.hex")),
+        (
+            Params { hasher: HasherId::Murmur3, key_mode: KeyMode::Hex, ..standard(31) },
+            include_str!("golden/fp31-murmur3.hex"),
+        ),
+        (
+            Params { compact: true, key_mode: KeyMode::IgnoreCase, ..standard(12) },
+            include_str!("golden/compact12.hex"),
+        ),
+        (
+            Params {
+                compact: true,
+                hasher: HasherId::SipHash,
+                key_mode: KeyMode::RawIgnoreCase,
+                ..standard(21)
+            },
+            include_str!("golden/compact21-siphash.hex"),
+        ),
+        (Params { placement, ..standard(14) }, include_str!("golden/growing.hex")),
+    ]
+}
+
+fn bytes(hex: &str) -> Vec<u8> {
+    hex.split_whitespace().map(|byte| u8::from_str_radix(byte, 16).unwrap()).collect()
+}
+
+#[test]
+fn the_same_operations_give_the_golden_bytes() {
+    for (params, golden) in cases() {
+        let mut filter = filter(params);
+        keys().iter().for_each(|key| filter.insert(key).unwrap());
+        assert_eq!(filter.seal(), bytes(golden), "{params:?}");
+    }
+}
+
+#[test]
+fn the_golden_bytes_open_whole() {
+    for (params, golden) in cases() {
+        let image = bytes(golden);
+        let filter = FilterRef::open(&image).unwrap();
+        assert_eq!((filter.params(), filter.len()), (params, keys().len()));
+        assert!(keys().iter().all(|key| filter.contains(key)));
+    }
+}
+
+#[test]
+fn long_histories_give_the_same_table_on_every_target() {
+    let keys: Vec<u64> = (0..4100).collect();
+    let [single, batched] = [false, true].map(|batched| {
+        let mut filter = filter(Params { seed: SEED, ..Params::new(1000, 13) });
+        if batched {
+            filter.insert_many(&keys, |_, _| {});
+        } else {
+            keys.iter().for_each(|key| _ = filter.insert(key));
+        }
+        filter.remove_many(&keys[..1000], |_, _| {});
+        filter.header().table_crc
+    });
+    assert_eq!([single, batched], [1_228_314_544, 256_248_923]);
+}

@@ -1,0 +1,34 @@
+//! The core, through its public interface. One binary, so that it is linked once.
+
+#![cfg(not(loom))]
+
+mod classic;
+mod full_table;
+mod golden;
+mod images;
+mod keys;
+mod model;
+mod shared;
+mod sizes;
+mod statistics;
+
+use cuckoo_core::{AnyLayout, AnyScheme, Filter, Image, Params};
+
+type VecFilter = Filter<Image<Vec<u8>>, AnyLayout, AnyScheme>;
+
+fn filter(params: Params) -> VecFilter {
+    Filter::create(vec![0; params.image_len().unwrap()], params).unwrap()
+}
+
+/// Every width, plain and compact.
+fn every_layout(buckets: usize) -> impl Iterator<Item = Params> {
+    (8..=32).flat_map(move |bits| {
+        [false, true].map(|compact| Params { compact, ..Params::new(buckets, bits) })
+    })
+}
+
+/// Inserts keys up to the first FULL, and returns the load.
+fn fill(filter: &mut VecFilter, keys: impl IntoIterator<Item: cuckoo_core::Key>) -> f64 {
+    assert!(keys.into_iter().any(|key| filter.insert(key).is_err()), "too few keys to fill it");
+    filter.load_factor()
+}

@@ -1,0 +1,109 @@
+//! Every interleaving of a reader with the writer. Run with `RUSTFLAGS="--cfg loom"`.
+
+#![cfg(loom)]
+
+use cuckoo_core::{Fp8, Fp16, Full, Hashed, Shared, Writer, Xxh3};
+use loom::sync::Arc;
+use loom::sync::atomic::AtomicU32;
+
+/// A key whose first bucket of `buckets` is `first`.
+fn key(first: u64, buckets: u64, fingerprint: u64) -> Hashed {
+    Hashed((u64::MAX / buckets * first + (1 << 40)) & !0xffff | fingerprint)
+}
+
+/// Fills a filter with `stored`, and checks that a reader finds `watched` all through `change`.
+fn never_misses<L: cuckoo_core::AtomicLayout + 'static>(
+    words: usize,
+    stored: Vec<Hashed>,
+    watched: Hashed,
+    change: impl Fn(&mut Writer<L, Xxh3>) + Send + Sync + 'static,
+) {
+    let mut model = loom::model::Builder::new();
+    model.preemption_bound = Some(3);
+    model.max_branches = 100_000;
+    model.check(move || {
+        let words: Vec<_> = (0..words).map(|_| AtomicU32::new(0)).collect();
+        let filter = Arc::new(Shared::<_, L, Xxh3>::create(words, 0).unwrap());
+        let mut writer = filter.try_writer().unwrap();
+        stored.iter().for_each(|key| writer.insert(key).unwrap());
+
+        let shared = Arc::clone(&filter);
+        let reader = loom::thread::spawn(move || assert!(shared.contains(watched)));
+        change(&mut writer);
+        reader.join().unwrap();
+    });
+}
+
+/// Keys that fill a table of two buckets.
+fn eight_keys() -> Vec<Hashed> {
+    (1..=8).map(|fingerprint| key(fingerprint % 2, 2, fingerprint)).collect()
+}
+
+#[test]
+fn a_key_is_found_while_it_is_kicked_and_rolled_back() {
+    let newcomer = key(0, 2, 9);
+    let mut rehearsal = cuckoo_core::CuckooFilter::<2, Fp8>::new();
+    rehearsal.set_kick_limit(2);
+    eight_keys().iter().for_each(|key| rehearsal.insert(key).unwrap());
+    let mut moved = Vec::new();
+    let _ = rehearsal
+        .insert_traced(newcomer, |step| moved.extend((!step.undo).then_some(step.evicted)));
+    assert_eq!(moved.len(), 2);
+
+    for fingerprint in moved {
+        let watched = eight_keys()[fingerprint as usize - 1];
+        never_misses::<Fp8>(2, eight_keys(), watched, move |writer| {
+            writer.set_kick_limit(2);
+            assert_eq!(writer.insert(newcomer), Err(Full::Crowded));
+        });
+    }
+}
+
+#[test]
+fn a_key_is_found_while_it_is_kicked_to_a_free_slot() {
+    // Takes keys until one succeeds by kicking, and watches the key that it kicks.
+    let mut rehearsal = cuckoo_core::CuckooFilter::<4, Fp16>::new();
+    let mut stored = Vec::new();
+    let (newcomer, kicked) = (1..)
+        .find_map(|fingerprint| {
+            let (next, mut kicked) = (key(0, 4, fingerprint), None);
+            rehearsal.insert_traced(next, |step| kicked = Some(step.evicted)).unwrap();
+            stored.extend(kicked.is_none().then_some(next));
+            Some((next, kicked?))
+        })
+        .unwrap();
+    let watched = key(0, 4, kicked.into());
+    let Hashed(hash) = key(rehearsal.locate(watched).second.into(), 4, kicked.into());
+    // The same key from either side, so that the reader looks at its buckets in both orders.
+    for watched in [watched, Hashed(hash)] {
+        never_misses::<Fp16>(8, stored.clone(), watched, move |writer| {
+            writer.insert(newcomer).unwrap()
+        });
+    }
+}
+
+#[test]
+fn a_key_is_found_while_its_twin_comes_and_goes() {
+    let (stays, twin) = (key(0, 2, 7), key(0, 2, 7));
+    never_misses::<Fp8>(2, vec![stays], key(1, 2, 7), move |writer| {
+        writer.insert(twin).unwrap();
+        assert!(writer.remove(twin));
+    });
+}
+
+#[test]
+fn writers_see_each_others_work() {
+    loom::model(|| {
+        let words = [AtomicU32::new(0), AtomicU32::new(0)];
+        let filter = Arc::new(Shared::<_, Fp8, Xxh3>::create(words, 0).unwrap());
+        let write = |key: Hashed| {
+            let filter = Arc::clone(&filter);
+            loom::thread::spawn(move || filter.try_writer().map(|mut writer| writer.insert(key)))
+        };
+        let threads = [write(key(0, 2, 1)), write(key(0, 2, 2))];
+        let written = threads.map(|thread| thread.join().unwrap()).iter().flatten().count();
+        let used_slots =
+            filter.try_writer().unwrap().buckets().flatten().filter(|&s| s != 0).count();
+        assert_eq!((filter.len(), used_slots), (written, written));
+    });
+}

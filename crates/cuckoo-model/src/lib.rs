@@ -1,0 +1,34 @@
+//! The naive model that filters are checked against.
+//!
+//! Each scenario turns arbitrary bytes into a filter and operations on it, and panics if the filter
+//! and the model disagree. The fuzzer feeds it bytes, and so does [`for_random_inputs`].
+
+#![forbid(unsafe_code)]
+
+mod batch;
+mod growth;
+mod image;
+mod input;
+mod model;
+mod rollback;
+mod subject;
+
+pub use batch::batch;
+pub use growth::growth;
+pub use image::{image, image_of, repair_checksums};
+pub use rollback::rollback;
+
+use proptest::collection::vec;
+use proptest::prelude::any;
+use proptest::test_runner::{Config, RngSeed, TestRunner};
+
+/// Runs a scenario on the same `cases` random inputs each time, and shrinks one that fails.
+pub fn for_random_inputs(cases: u32, scenario: impl Fn(&[u8])) {
+    let rng_seed = RngSeed::Fixed(0x00c0_ffee);
+    let config = Config { cases, rng_seed, failure_persistence: None, ..Config::default() };
+    let outcome = TestRunner::new(config).run(&vec(any::<u8>(), 0..600), |input| {
+        scenario(&input);
+        Ok(())
+    });
+    outcome.unwrap_or_else(|failure| panic!("{failure}"));
+}

@@ -1,0 +1,83 @@
+//! Growth keeps every key, safe removal and the error rate.
+
+use cuckoo_std::{Builder, Error, Field, Full, GrowableFilter, HeapFilter, LoadError};
+
+fn growable(builder: Builder) -> GrowableFilter {
+    builder.seed(1).build_growable().unwrap()
+}
+
+#[test]
+fn removing_half_of_a_million_keys_loses_none_of_the_rest() {
+    let mut filter = growable(Builder::new(1000));
+    (0..1_000_000u32).for_each(|key| filter.insert(key).unwrap());
+    assert!((0..1_000_000u32).step_by(2).all(|key| filter.remove(key)));
+    assert!((1..1_000_000u32).step_by(2).all(|key| filter.contains(key)));
+    assert!(filter.capacity() < 2_200_000);
+}
+
+#[test]
+fn it_grows_10_000_fold_at_the_asked_rate_and_then_says_so() {
+    let mut filter = growable(Builder::new(200));
+    let limit = filter.max_capacity();
+    assert!(limit >= 200 * 10_000);
+    let keys: Vec<u32> = (0..limit as u32).collect();
+    assert_eq!(filter.insert_many(&keys, |_, _| {}), limit);
+
+    let refusal = (limit as u32..).find_map(|key| filter.insert(key).err());
+    assert_eq!((refusal, filter.max_capacity()), (Some(Error::GrowthLimit), limit));
+    assert_eq!(filter.contains_many(&keys, |_, _| {}), limit);
+    let absent: Vec<u64> = (0..2_000_000).collect();
+    assert!(filter.contains_many(&absent, |_, _| {}) <= 2000);
+}
+
+#[test]
+fn the_growth_limit_follows_the_request_and_the_width() {
+    let first = growable(Builder::new(1000).max_growth(1)).capacity();
+    for (builder, factor) in [
+        (Builder::new(1000).max_growth(0), 1),
+        (Builder::new(1000).max_growth(100), 128),
+        (Builder::new(1000).error_rate(1e-6), 512),
+    ] {
+        assert_eq!(growable(builder).max_capacity(), cuckoo_std::keys_for(first / 4 * factor));
+    }
+}
+
+#[test]
+fn copies_of_one_key_cause_no_growth() {
+    for others in [0, 1000] {
+        let mut filter = growable(Builder::new(1000));
+        let capacity = filter.capacity();
+        (0..others).for_each(|key: u32| filter.insert(key).unwrap());
+        let results: Vec<_> = (0..100).map(|_| filter.insert("tulip")).collect();
+        assert!(results[..8].iter().all(Result::is_ok));
+        assert!(results[8..].iter().all(|&result| result == Err(Full::TooManyCopies.into())));
+        assert_eq!(filter.capacity(), capacity);
+        assert!((2000..9000u32).all(|key| filter.insert(key).is_ok()));
+    }
+}
+
+#[test]
+fn keys_with_several_copies_each_still_grow_it() {
+    let mut filter = growable(Builder::new(100));
+    for key in (0..20_000u32).flat_map(|key| [key; 3]) {
+        filter.insert(key).unwrap();
+    }
+    assert!((0..20_000u32).all(|key| filter.count(key) >= 3));
+}
+
+#[test]
+fn it_goes_on_growing_after_a_save_and_a_load() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let mut filter = growable(Builder::new(100).compact(true));
+    (0..1000u32).for_each(|key| filter.insert(key).unwrap());
+    filter.save(&file).unwrap();
+
+    let mut loaded = GrowableFilter::load(&file).unwrap();
+    assert_eq!(loaded, filter);
+    assert!((1000..5000u32).all(|key| loaded.insert_if_absent(key).is_ok()));
+    assert!((0..5000u32).all(|key| loaded.contains(key)));
+
+    HeapFilter::new(10, 0.01).unwrap().save(&file).unwrap();
+    let fixed = GrowableFilter::load(&file);
+    assert!(matches!(fixed, Err(LoadError::Image(Error::Mismatch(Field::Placement)))));
+}

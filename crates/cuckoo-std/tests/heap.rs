@@ -1,0 +1,158 @@
+//! Sizing, saving and loading heap filters, and sharing one.
+
+use std::fs;
+
+use cuckoo_model::{image_of, repair_checksums};
+use cuckoo_std::{
+    Builder, Error, Field, Fp16, HasherId, HeapFilter, LoadError, SharedHeapFilter, Xxh3,
+};
+
+fn bits_per_key(builder: Builder, keys: usize) -> f64 {
+    builder.params().unwrap().image_len().unwrap() as f64 * 8.0 / keys as f64
+}
+
+#[test]
+fn the_width_is_the_narrowest_that_meets_the_rate() {
+    for (rate, bits) in
+        [(0.9, 8), (0.03, 8), (0.029, 9), (0.01, 10), (0.001, 13), (0.0001, 17), (2e-9, 32)]
+    {
+        let params = Builder::new(100_000).error_rate(rate).params().unwrap();
+        assert_eq!(params.bits, bits, "{rate}");
+        assert!(params.false_positive_rate(100_000) <= rate);
+    }
+}
+
+#[test]
+fn a_million_keys_take_13_6_bits_each_or_12_6_when_compact() {
+    assert!(bits_per_key(Builder::new(1_000_000), 1_000_000) <= 13.6);
+    assert!(bits_per_key(Builder::new(1_000_000).compact(true), 1_000_000) <= 12.6);
+}
+
+#[test]
+fn the_promised_keys_fit_near_powers_of_two() {
+    for capacity in (0..12).flat_map(|power| [(1 << power) - 1, 1 << power, (1 << power) + 1]) {
+        let keys: Vec<u32> = (0..capacity).collect();
+        for seed in 0..100 {
+            let mut filter = Builder::new(keys.len()).seed(seed).build().unwrap();
+            assert_eq!(filter.insert_many(&keys, |_, _| {}), keys.len(), "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn impossible_requests_are_errors() {
+    for rate in [0.0, 1.0, -0.5, f64::NAN, f64::INFINITY, 1e-300] {
+        assert_eq!(HeapFilter::new(100, rate).err(), Some(Error::ErrorRate), "{rate}");
+    }
+    assert_eq!(HeapFilter::new(usize::MAX, 0.001).err(), Some(Error::TooLarge));
+    assert_eq!(Builder::new(usize::MAX).build_growable().err(), Some(Error::TooLarge));
+    assert_eq!(SharedHeapFilter::<Fp16>::new(usize::MAX).err(), Some(Error::TooLarge));
+}
+
+#[test]
+fn a_failed_allocation_is_an_error() {
+    struct NoMemory([u8; 0]);
+    impl AsRef<[u8]> for NoMemory {
+        fn as_ref(&self) -> &[u8] {
+            &self.0
+        }
+    }
+    impl AsMut<[u8]> for NoMemory {
+        fn as_mut(&mut self) -> &mut [u8] {
+            &mut self.0
+        }
+    }
+    impl cuckoo_std::Allocate for NoMemory {
+        fn zeroed(_: usize) -> Option<Self> {
+            None
+        }
+    }
+    type Starved = cuckoo_std::Filter<cuckoo_std::Image<NoMemory>, Fp16, Xxh3>;
+    assert_eq!(
+        Starved::allocate(cuckoo_std::Params::new(2, 16)).err(),
+        Some(Error::OutOfMemory(80))
+    );
+    assert!(<cuckoo_std::HeapBytes as cuckoo_std::Allocate>::zeroed(isize::MAX as usize).is_none());
+}
+
+#[test]
+fn the_seed_is_random_unless_given() {
+    let seed = |builder: Builder| builder.params().unwrap().seed;
+    assert_ne!(seed(Builder::new(1)), seed(Builder::new(1)));
+    assert_eq!(seed(Builder::new(1).seed(7)), 7);
+}
+
+#[test]
+fn a_saved_filter_loads_with_its_seed_and_hasher() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("flowers.cuckoo");
+    let mut filter = Builder::new(100).hasher(HasherId::SipHash).build().unwrap();
+    filter.insert("tulip").unwrap();
+    filter.save(&path).unwrap();
+
+    assert_eq!(HeapFilter::load(&path).unwrap(), filter);
+    let wrong_hasher =
+        HeapFilter::<cuckoo_std::AnyLayout, Xxh3>::read_from(fs::File::open(&path).unwrap());
+    assert!(matches!(wrong_hasher, Err(LoadError::Image(Error::Mismatch(Field::Hasher)))));
+}
+
+#[test]
+fn a_file_that_is_not_one_whole_image_does_not_load() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let load = |bytes: &[u8]| fs::write(&file, bytes).map(|()| HeapFilter::load(&file)).unwrap();
+    let image = image_of(&HeapFilter::new(10, 0.001).unwrap());
+    for len in 0..image.len() {
+        assert!(matches!(load(&image[..len]), Err(LoadError::Image(Error::Truncated { .. }))));
+    }
+    assert!(matches!(load(&[&image[..], b"\n"].concat()), Err(LoadError::TrailingBytes)));
+
+    let mut huge = image;
+    huge[16..24].copy_from_slice(&(1u64 << 27).to_le_bytes());
+    repair_checksums(&mut huge);
+    for loaded in [load(&huge), HeapFilter::read_from(&*huge)] {
+        assert!(matches!(loaded, Err(LoadError::Image(Error::Truncated { .. }))));
+    }
+}
+
+#[test]
+fn images_follow_each_other_in_a_stream() {
+    let filters = [10, 1000].map(|capacity| HeapFilter::new(capacity, 0.01).unwrap());
+    let mut stream = Vec::new();
+    filters.iter().for_each(|filter| filter.write_to(&mut stream).unwrap());
+    let mut rest = &*stream;
+    assert_eq!([(); 2].map(|()| HeapFilter::read_from(&mut rest).unwrap()), filters);
+}
+
+#[test]
+fn writers_take_turns_and_lose_no_update() {
+    let filter: SharedHeapFilter = SharedHeapFilter::new(8000).unwrap();
+    std::thread::scope(|threads| {
+        for thread in 0..4u32 {
+            let filter = &filter;
+            threads.spawn(move || {
+                (0..2000).for_each(|n| filter.writer().insert(n * 4 + thread).unwrap())
+            });
+        }
+    });
+    assert!(filter.len() == 8000 && (0..8000u32).all(|key| filter.contains(key)));
+}
+
+#[cfg(feature = "serde")]
+#[test]
+fn filters_pass_through_serde_and_are_checked() {
+    use cuckoo_std::{CuckooFilter, GrowableFilter};
+
+    let mut inline = CuckooFilter::<8>::with_seed(5);
+    inline.insert("tulip").unwrap();
+    let json = serde_json::to_string(&inline).unwrap();
+    assert_eq!(serde_json::from_str::<CuckooFilter<8>>(&json).unwrap(), inline);
+    assert_eq!(*serde_json::from_str::<HeapFilter>(&json).unwrap(), inline);
+    assert!(serde_json::from_str::<CuckooFilter<10>>(&json).is_err());
+    assert!(serde_json::from_str::<GrowableFilter>(&json).is_err());
+
+    let growable = GrowableFilter::new(10, 0.01).unwrap();
+    let mut bytes = postcard::to_allocvec(&growable).unwrap();
+    assert_eq!(postcard::from_bytes::<GrowableFilter>(&bytes).unwrap(), growable);
+    *bytes.last_mut().unwrap() ^= 1;
+    assert!(postcard::from_bytes::<GrowableFilter>(&bytes).is_err());
+}
