@@ -1,0 +1,107 @@
+//! Operations on many keys.
+
+use core::mem::MaybeUninit;
+
+use crate::{CuckooFilter, CuckooKey, Status, amount, handle, raw};
+
+/// Stores each key's result, if there is room for results.
+pub(super) fn report<R: Status>(results: &mut [MaybeUninit<i8>]) -> impl FnMut(usize, R) {
+    |i, result| {
+        if let Some(place) = results.get_mut(i) {
+            place.write(result.status() as i8);
+        }
+    }
+}
+
+/// `cuckoo_insert` for each of `count` keys, several times faster. Returns the number inserted.
+///
+/// Unless `results` is null, it gets what each single call would return. Batches take about 3 KB
+/// of stack. On an error no key has been touched.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuckoo_insert_many(
+    filter: *mut CuckooFilter,
+    keys: *const CuckooKey,
+    count: usize,
+    results: *mut i8,
+) -> isize {
+    // SAFETY: the contract.
+    amount(|| unsafe {
+        let each = report(raw::output(results, count)?);
+        Ok(handle::write(filter)?.insert_many(raw::keys(keys, count)?, each))
+    })
+}
+
+/// `cuckoo_contains` for each key, as in `cuckoo_insert_many`. Returns the number of MAYBEs.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuckoo_contains_many(
+    filter: *const CuckooFilter,
+    keys: *const CuckooKey,
+    count: usize,
+    results: *mut i8,
+) -> isize {
+    // SAFETY: the contract.
+    amount(|| unsafe {
+        let each = report(raw::output(results, count)?);
+        Ok(handle::read(filter)?.contains_many(raw::keys(keys, count)?, each))
+    })
+}
+
+/// `cuckoo_remove` for each key, as in `cuckoo_insert_many`. Returns the number removed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuckoo_remove_many(
+    filter: *mut CuckooFilter,
+    keys: *const CuckooKey,
+    count: usize,
+    results: *mut i8,
+) -> isize {
+    // SAFETY: the contract.
+    amount(|| unsafe {
+        let each = report(raw::output(results, count)?);
+        Ok(handle::write(filter)?.remove_many(raw::keys(keys, count)?, each))
+    })
+}
+
+/// `cuckoo_insert_many` for integers, as in `cuckoo_insert_u64`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuckoo_insert_many_u64(
+    filter: *mut CuckooFilter,
+    keys: *const u64,
+    count: usize,
+    results: *mut i8,
+) -> isize {
+    // SAFETY: the contract.
+    amount(|| unsafe {
+        let each = report(raw::output(results, count)?);
+        Ok(handle::write(filter)?.insert_many(raw::items(keys, count)?, each))
+    })
+}
+
+/// `cuckoo_contains_many` for integers, as in `cuckoo_contains_u64`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuckoo_contains_many_u64(
+    filter: *const CuckooFilter,
+    keys: *const u64,
+    count: usize,
+    results: *mut i8,
+) -> isize {
+    // SAFETY: the contract.
+    amount(|| unsafe {
+        let each = report(raw::output(results, count)?);
+        Ok(handle::read(filter)?.contains_many(raw::items(keys, count)?, each))
+    })
+}
+
+/// `cuckoo_remove_many` for integers, as in `cuckoo_remove_u64`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuckoo_remove_many_u64(
+    filter: *mut CuckooFilter,
+    keys: *const u64,
+    count: usize,
+    results: *mut i8,
+) -> isize {
+    // SAFETY: the contract.
+    amount(|| unsafe {
+        let each = report(raw::output(results, count)?);
+        Ok(handle::write(filter)?.remove_many(raw::items(keys, count)?, each))
+    })
+}

@@ -1,0 +1,126 @@
+//! Making, opening and storing a filter.
+
+use core::ffi::{c_char, c_int, c_void};
+
+use crate::handle::{self, Access, Borrowed};
+use crate::raw::{self, Buffer};
+use crate::{
+    CUCKOO_TOO_SHORT, Code, CuckooFilter, CuckooParams, CuckooSink, CuckooStats, amount, describe,
+    status,
+};
+
+/// Makes an empty filter in `buffer`, which needs `CUCKOO_BUFFER_SIZE(buckets, bits)` bytes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuckoo_init(
+    filter: *mut CuckooFilter,
+    buffer: *mut c_void,
+    size: usize,
+    params: *const CuckooParams,
+) -> c_int {
+    // SAFETY: the contract.
+    status(|| unsafe {
+        handle::open(filter, Access::Write, || {
+            let params = raw::check(params, 1)?.read().parse()?;
+            let buffer = Buffer::new(buffer, size)?.zeroed(params.image_len()?);
+            Ok(Borrowed::create_as(buffer.ok_or(Code(CUCKOO_TOO_SHORT))?, params)?)
+        })
+    })
+}
+
+/// Checks the image at the start of `image`, and uses it in place. After a change it opens again
+/// only once `cuckoo_seal` has been called.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuckoo_open(
+    filter: *mut CuckooFilter,
+    image: *mut c_void,
+    size: usize,
+) -> c_int {
+    // SAFETY: the contract.
+    status(|| unsafe {
+        handle::open(filter, Access::Write, || Ok(Borrowed::open_as(Buffer::new(image, size)?)?))
+    })
+}
+
+/// Like `cuckoo_open`, for an image in flash or in a read-only mapping.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuckoo_open_read_only(
+    filter: *mut CuckooFilter,
+    image: *const c_void,
+    size: usize,
+) -> c_int {
+    // SAFETY: the contract. With this access `handle::write` fails, so `as_mut` is out of reach.
+    status(|| unsafe {
+        handle::open(filter, Access::Read, || Ok(Borrowed::open_as(Buffer::new(image, size)?)?))
+    })
+}
+
+/// Turns the filter's own buffer into an image that is up to date, and returns the image's size.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuckoo_seal(filter: *mut CuckooFilter) -> isize {
+    // SAFETY: the contract.
+    amount(|| Ok(unsafe { handle::write(filter) }?.seal().len()))
+}
+
+/// Passes the filter's image to `sink`, in chunks of any size, without a copy of the table.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuckoo_write_image(
+    filter: *const CuckooFilter,
+    sink: CuckooSink,
+    context: *mut c_void,
+) -> c_int {
+    // SAFETY: the contract.
+    status(|| unsafe { handle::read(filter)?.write_image(raw::sink(sink, context)?) })
+}
+
+/// Replaces the keys, the seed and the key mode with those of `image`, whose other parameters must
+/// be the filter's. On an error the filter is unchanged.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuckoo_restore(
+    filter: *mut CuckooFilter,
+    image: *const c_void,
+    size: usize,
+) -> c_int {
+    // SAFETY: the contract.
+    status(|| unsafe { Ok(handle::write(filter)?.restore(raw::bytes(image, size)?)?) })
+}
+
+/// Removes every key.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuckoo_clear(filter: *mut CuckooFilter) -> c_int {
+    // SAFETY: the contract.
+    status(|| unsafe { handle::write(filter) }.map(Borrowed::clear))
+}
+
+/// Bounds the time of an insert, at some cost in load. The default, and the most, is 500 kicks.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuckoo_set_kick_limit(filter: *mut CuckooFilter, limit: u16) -> c_int {
+    // SAFETY: the contract.
+    status(|| unsafe { handle::write(filter) }.map(|filter| filter.set_kick_limit(limit)))
+}
+
+/// Returns the number of keys, counting each copy.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuckoo_len(filter: *const CuckooFilter) -> isize {
+    // SAFETY: the contract.
+    amount(|| unsafe { handle::read(filter) }.map(Borrowed::len))
+}
+
+/// Fills in `stats`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuckoo_get_stats(
+    filter: *const CuckooFilter,
+    stats: *mut CuckooStats,
+) -> c_int {
+    // SAFETY: the contract.
+    status(|| unsafe {
+        let filter = handle::read(filter)?;
+        raw::check(stats, 1)?.write(CuckooStats::new(filter.params(), filter.len())?);
+        Ok(())
+    })
+}
+
+/// Describes the result of a call. The string is static.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuckoo_strerror(status: c_int) -> *const c_char {
+    describe(status).as_ptr()
+}

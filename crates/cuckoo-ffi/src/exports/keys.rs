@@ -1,0 +1,83 @@
+//! Operations on one key.
+
+use core::ffi::{c_int, c_void};
+
+use crate::{CuckooFilter, handle, raw, status};
+
+/// Adds one copy of a key. Returns `CUCKOO_OK`, `CUCKOO_FULL` or `CUCKOO_TOO_MANY_COPIES`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuckoo_insert(
+    filter: *mut CuckooFilter,
+    key: *const c_void,
+    size: usize,
+) -> c_int {
+    // SAFETY: the contract.
+    status(|| unsafe { Ok(handle::write(filter)?.insert(raw::bytes(key, size)?)) })
+}
+
+/// Adds a key unless the filter answers MAYBE for it. Returns 1 if it was added, and 0 if not.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuckoo_insert_if_absent(
+    filter: *mut CuckooFilter,
+    key: *const c_void,
+    size: usize,
+) -> c_int {
+    // SAFETY: the contract.
+    status(|| unsafe { Ok(handle::write(filter)?.insert_if_absent(raw::bytes(key, size)?)) })
+}
+
+/// Returns `CUCKOO_MAYBE` or `CUCKOO_NO`. Reads two buckets.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuckoo_contains(
+    filter: *const CuckooFilter,
+    key: *const c_void,
+    size: usize,
+) -> c_int {
+    // SAFETY: the contract.
+    status(|| unsafe { Ok(handle::read(filter)?.contains(raw::bytes(key, size)?)) })
+}
+
+/// Returns how many copies of a key there may be: never fewer than it has, and at most eight.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuckoo_count(
+    filter: *const CuckooFilter,
+    key: *const c_void,
+    size: usize,
+) -> c_int {
+    // SAFETY: the contract.
+    status(|| unsafe { Ok(handle::read(filter)?.count(raw::bytes(key, size)?)) })
+}
+
+/// Removes one copy of a key. Returns 1 if there was one, and 0 if not.
+///
+/// Remove only keys that were inserted: any other erases a stored one at the false positive rate.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuckoo_remove(
+    filter: *mut CuckooFilter,
+    key: *const c_void,
+    size: usize,
+) -> c_int {
+    // SAFETY: the contract.
+    status(|| unsafe { Ok(handle::write(filter)?.remove(raw::bytes(key, size)?)) })
+}
+
+/// `cuckoo_insert` for the eight little-endian bytes of `key`, and faster.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuckoo_insert_u64(filter: *mut CuckooFilter, key: u64) -> c_int {
+    // SAFETY: the contract.
+    status(|| Ok(unsafe { handle::write(filter) }?.insert(key)))
+}
+
+/// `cuckoo_contains` for the eight little-endian bytes of `key`, and faster.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuckoo_contains_u64(filter: *const CuckooFilter, key: u64) -> c_int {
+    // SAFETY: the contract.
+    status(|| Ok(unsafe { handle::read(filter) }?.contains(key)))
+}
+
+/// `cuckoo_remove` for the eight little-endian bytes of `key`, and faster.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuckoo_remove_u64(filter: *mut CuckooFilter, key: u64) -> c_int {
+    // SAFETY: the contract.
+    status(|| Ok(unsafe { handle::write(filter) }?.remove(key)))
+}

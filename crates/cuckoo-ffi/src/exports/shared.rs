@@ -1,0 +1,164 @@
+//! The shared filter.
+
+use core::ffi::{c_int, c_void};
+use core::sync::atomic::Ordering::Relaxed;
+
+use super::batch::report;
+use crate::handle::{self, Access};
+use crate::shared::{AnyShared, with_filter, with_writer};
+use crate::{CuckooKey, CuckooParams, CuckooShared, CuckooSink, CuckooStats, amount, raw, status};
+
+/// Makes an empty shared filter in `buffer`, which needs `CUCKOO_BUFFER_SIZE(buckets, bits)` bytes
+/// and the alignment of `uint32_t`. It takes plain buckets of 8, 16 or 32 bits, and raw keys.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuckoo_shared_init(
+    shared: *mut CuckooShared,
+    buffer: *mut c_void,
+    size: usize,
+    params: *const CuckooParams,
+) -> c_int {
+    // SAFETY: the contract.
+    status(|| unsafe {
+        handle::open(shared, Access::Write, || {
+            let params = raw::check(params, 1)?.read().parse()?;
+            AnyShared::create(&params, size, |len| raw::zeroed_words(buffer, len))
+        })
+    })
+}
+
+/// A reader. See `cuckoo_contains`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuckoo_shared_contains(
+    shared: *const CuckooShared,
+    key: *const c_void,
+    size: usize,
+) -> c_int {
+    status(|| {
+        // SAFETY: the contract.
+        let (shared, key) = unsafe { (handle::read(shared)?, raw::bytes(key, size)?) };
+        Ok(with_filter!(shared, |filter| filter.contains(key)))
+    })
+}
+
+/// A reader. See `cuckoo_contains_many`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuckoo_shared_contains_many(
+    shared: *const CuckooShared,
+    keys: *const CuckooKey,
+    count: usize,
+    results: *mut i8,
+) -> isize {
+    amount(|| {
+        // SAFETY: the contract.
+        let (shared, keys, results) = unsafe {
+            (handle::read(shared)?, raw::keys(keys, count)?, raw::output(results, count)?)
+        };
+        Ok(with_filter!(shared, |filter| filter.contains_many(keys, report(results))))
+    })
+}
+
+/// A reader. See `cuckoo_len`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuckoo_shared_len(shared: *const CuckooShared) -> isize {
+    amount(|| {
+        // SAFETY: the contract.
+        let shared = unsafe { handle::read(shared) }?;
+        Ok(with_filter!(shared, |filter| filter.len()))
+    })
+}
+
+/// A reader. See `cuckoo_get_stats`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuckoo_shared_get_stats(
+    shared: *const CuckooShared,
+    stats: *mut CuckooStats,
+) -> c_int {
+    // SAFETY: the contract.
+    status(|| unsafe {
+        let (params, len) =
+            with_filter!(handle::read(shared)?, |filter| (filter.params(), filter.len()));
+        raw::check(stats, 1)?.write(CuckooStats::new(params, len)?);
+        Ok(())
+    })
+}
+
+/// A writer. See `cuckoo_insert`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuckoo_shared_insert(
+    shared: *mut CuckooShared,
+    key: *const c_void,
+    size: usize,
+) -> c_int {
+    status(|| {
+        // SAFETY: the contract.
+        let (shared, key) = unsafe { (handle::read(shared)?, raw::bytes(key, size)?) };
+        Ok(with_writer!(shared, |mut writer| {
+            writer.set_kick_limit(shared.kick_limit.load(Relaxed));
+            writer.insert(key)
+        }))
+    })
+}
+
+/// A writer. See `cuckoo_remove`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuckoo_shared_remove(
+    shared: *mut CuckooShared,
+    key: *const c_void,
+    size: usize,
+) -> c_int {
+    status(|| {
+        // SAFETY: the contract.
+        let (shared, key) = unsafe { (handle::read(shared)?, raw::bytes(key, size)?) };
+        Ok(with_writer!(shared, |mut writer| writer.remove(key)))
+    })
+}
+
+/// A writer. See `cuckoo_clear`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuckoo_shared_clear(shared: *mut CuckooShared) -> c_int {
+    status(|| {
+        // SAFETY: the contract.
+        let shared = unsafe { handle::read(shared) }?;
+        with_writer!(shared, |mut writer| writer.clear());
+        Ok(())
+    })
+}
+
+/// See `cuckoo_set_kick_limit`. It applies from the next insert on.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuckoo_shared_set_kick_limit(
+    shared: *mut CuckooShared,
+    limit: u16,
+) -> c_int {
+    // SAFETY: the contract.
+    status(|| unsafe { handle::read(shared) }.map(|shared| shared.kick_limit.store(limit, Relaxed)))
+}
+
+/// A writer, so that the table holds still. See `cuckoo_write_image`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuckoo_shared_write_image(
+    shared: *mut CuckooShared,
+    sink: CuckooSink,
+    context: *mut c_void,
+) -> c_int {
+    status(|| {
+        // SAFETY: the contract.
+        let (shared, sink) = unsafe { (handle::read(shared)?, raw::sink(sink, context)?) };
+        with_writer!(shared, |writer| writer.write_image(sink))
+    })
+}
+
+/// A writer. See `cuckoo_restore`. This ends the old keys and then adds the new, so a lookup that
+/// runs meanwhile may miss both.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuckoo_shared_restore(
+    shared: *mut CuckooShared,
+    image: *const c_void,
+    size: usize,
+) -> c_int {
+    status(|| {
+        // SAFETY: the contract.
+        let (shared, image) = unsafe { (handle::read(shared)?, raw::bytes(image, size)?) };
+        Ok(with_writer!(shared, |mut writer| writer.restore(image))?)
+    })
+}

@@ -1,0 +1,130 @@
+//! The structs that C allocates, and the Rust values that live in them.
+
+use core::hint::cold_path;
+use core::mem::MaybeUninit;
+
+use cuckoo_core::{Filter, Image};
+
+use crate::features::{Layout, Scheme};
+use crate::raw::{Buffer, check};
+use crate::shared::AnyShared;
+use crate::{CUCKOO_NOT_OPEN, CUCKOO_READ_ONLY, Code};
+
+/// The handle of a filter whose table is in your buffer. Its contents are private.
+#[derive(Clone, Copy, Debug)]
+#[repr(C, align(16))]
+pub struct CuckooFilter {
+    opaque: [MaybeUninit<u64>; 24],
+}
+
+/// The handle of a filter that threads and interrupt handlers read while it changes. Its contents
+/// are private, and it must not be copied.
+#[derive(Debug)]
+#[repr(C, align(16))]
+pub struct CuckooShared {
+    opaque: [MaybeUninit<u64>; 24],
+}
+
+impl Default for CuckooFilter {
+    fn default() -> Self {
+        Self { opaque: [MaybeUninit::zeroed(); _] }
+    }
+}
+
+impl Default for CuckooShared {
+    fn default() -> Self {
+        Self { opaque: [MaybeUninit::zeroed(); _] }
+    }
+}
+
+pub(crate) type Borrowed = Filter<Image<Buffer>, Layout, Scheme>;
+
+/// A struct that holds a [`Slot`].
+pub(crate) trait Handle {
+    type Value;
+}
+
+impl Handle for CuckooFilter {
+    type Value = Borrowed;
+}
+
+impl Handle for CuckooShared {
+    type Value = AnyShared;
+}
+
+/// What may be done with an open handle. These are unlikely to be in one by accident.
+#[derive(Clone, Copy)]
+#[repr(u32)]
+pub(crate) enum Access {
+    Read = 0xc0c0_0f10,
+    Write = 0xc0c0_0f11,
+}
+
+#[repr(C)]
+struct Slot<T> {
+    /// An [`Access`] if there is a value.
+    access: u32,
+    value: MaybeUninit<T>,
+}
+
+#[inline(always)]
+fn slot<H: Handle>(handle: *const H) -> Result<*mut Slot<H::Value>, Code> {
+    const {
+        assert!(size_of::<Slot<H::Value>>() <= size_of::<H>());
+        assert!(align_of::<Slot<H::Value>>() <= align_of::<H>());
+    }
+    // The slot's alignment is less than the handle's on targets where `malloc`'s is.
+    Ok(check(handle.cast(), 1)?.as_ptr())
+}
+
+/// Puts the result of `make` into a handle. On an error the handle is left closed.
+///
+/// # Safety
+///
+/// `handle` is null, or valid and not in use. With `Access::Write`, the value's buffer is writable.
+#[inline(always)]
+pub(crate) unsafe fn open<H: Handle>(
+    handle: *mut H,
+    access: Access,
+    make: impl FnOnce() -> Result<H::Value, Code>,
+) -> Result<(), Code> {
+    let slot = slot(handle)?;
+    // SAFETY: the pointer is checked, the slot fits the handle, and nothing is read from it.
+    unsafe {
+        (*slot).access = 0;
+        (*slot).value = MaybeUninit::new(make()?);
+        (*slot).access = access as u32;
+    }
+    Ok(())
+}
+
+/// # Safety
+///
+/// `handle` is null, or valid and zeroed or opened, and not borrowed mutably during `'a`.
+#[inline(always)]
+pub(crate) unsafe fn read<'a, H: Handle>(handle: *const H) -> Result<&'a H::Value, Code> {
+    // SAFETY: the pointer is checked, the slot fits the handle, and `access` is initialised.
+    let slot = unsafe { &*slot(handle)? };
+    if slot.access | 1 != Access::Write as u32 {
+        cold_path();
+        return Err(Code(CUCKOO_NOT_OPEN));
+    }
+    // SAFETY: `open` sets either access only once there is a value.
+    Ok(unsafe { slot.value.assume_init_ref() })
+}
+
+/// # Safety
+///
+/// As for [`read`], and nothing else uses the handle during `'a`.
+#[inline(always)]
+pub(crate) unsafe fn write<'a, H: Handle>(handle: *mut H) -> Result<&'a mut H::Value, Code> {
+    // SAFETY: the pointer is checked, the slot fits the handle, and `access` is initialised.
+    let slot = unsafe { &mut *slot(handle)? };
+    if slot.access != Access::Write as u32 {
+        cold_path();
+        let is_open = slot.access == Access::Read as u32;
+        return Err(Code(if is_open { CUCKOO_READ_ONLY } else { CUCKOO_NOT_OPEN }));
+    }
+    // SAFETY: `open` sets this access only once there is a value, over a writable buffer.
+    Ok(unsafe { slot.value.assume_init_mut() })
+}

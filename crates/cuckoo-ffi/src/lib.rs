@@ -1,0 +1,45 @@
+//! The cuckoo filter for C: a static library for programs, firmware and kernels.
+//!
+//! `include/cuckoo.h` is generated from this crate, and `docs/embedding.md` is the guide. On a
+//! target without an operating system the library is freestanding.
+//!
+//! # Safety
+//!
+//! Every function has the same contract, which also opens the header:
+//!
+//! - A pointer is null, or valid for its type or for the size that is given with it.
+//! - A handle is all zero bytes, or has been passed to an `init` or `open` function.
+//! - A filter's buffer outlives its use, nothing else writes to it meanwhile, and no other argument
+//!   overlaps it.
+//! - `cuckoo_shared_init`, and a call that takes a `*mut CuckooFilter`, run alone on their handle.
+//!
+//! # Features
+//!
+//! By default the library opens every image. One of `fp8`, `fp12`, `fp16` and `fp32` leaves out all
+//! other widths, and one of `xxh3`, `murmur3` and `siphash` all other hashers.
+
+#![no_std]
+
+#[cfg(not(target_os = "none"))]
+extern crate std;
+
+#[allow(unsafe_code)]
+#[allow(clippy::missing_safety_doc, reason = "the crate has one contract for all functions")]
+mod exports;
+mod features;
+#[cfg(target_os = "none")]
+#[allow(unsafe_code)]
+mod freestanding;
+#[allow(unsafe_code)]
+mod handle;
+mod params;
+#[allow(unsafe_code)]
+mod raw;
+mod shared;
+mod status;
+
+pub use exports::{batch::*, filter::*, keys::*, shared::*};
+pub use handle::{CuckooFilter, CuckooShared};
+pub use params::*;
+pub use raw::{CuckooKey, CuckooSink};
+pub use status::*;

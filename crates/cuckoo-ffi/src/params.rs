@@ -1,0 +1,99 @@
+//! A filter's parameters and statistics, as C sees them.
+
+use cuckoo_core::{HEADER_LEN, HasherId, KeyMode, Params, SLOTS};
+
+use crate::{CUCKOO_INVALID, Code};
+
+/// The size of an image's header. The table follows it.
+pub const CUCKOO_HEADER_SIZE: usize = 64;
+const _: () = assert!(CUCKOO_HEADER_SIZE == HEADER_LEN);
+
+/// XXH3-64, the default hasher and the fastest. It uses 8 bytes of the seed.
+pub const CUCKOO_XXH3: u8 = 0;
+/// Murmur3, the hasher for small flash. It uses 4 bytes of the seed.
+pub const CUCKOO_MURMUR3: u8 = 1;
+/// SipHash-1-3, the hasher for keys that an adversary picks. The seed must be random and secret.
+pub const CUCKOO_SIPHASH: u8 = 2;
+
+/// Every byte of a key counts. This is the default key mode.
+pub const CUCKOO_KEYS_RAW: u8 = 0;
+/// Every byte counts, and the `cuckoo` program reads such keys in hex.
+pub const CUCKOO_KEYS_HEX: u8 = 1;
+/// ASCII white space around a key does not count.
+pub const CUCKOO_KEYS_TRIMMED: u8 = 2;
+/// Keys are trimmed, and `A` to `Z` count as `a` to `z`.
+pub const CUCKOO_KEYS_IGNORE_CASE: u8 = 3;
+/// `A` to `Z` count as `a` to `z`, and nothing is trimmed.
+pub const CUCKOO_KEYS_RAW_IGNORE_CASE: u8 = 4;
+
+/// What to make a filter with. Only `buckets` and `bits` have no default of zero.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(C)]
+pub struct CuckooParams {
+    /// The number of four-slot buckets, which must be even. `cuckoo plan` chooses one.
+    pub buckets: usize,
+    /// The width of a fingerprint, from 8 to 32.
+    pub bits: u8,
+    /// Not zero for semi-sorted buckets, which need the buffer of `bits - 1` and are slower.
+    pub compact: u8,
+    /// `CUCKOO_XXH3`, `CUCKOO_MURMUR3` or `CUCKOO_SIPHASH`.
+    pub hasher: u8,
+    /// One of the `CUCKOO_KEYS_` modes.
+    pub key_mode: u8,
+    /// The hasher's seed, lowest byte first.
+    pub seed: [u8; 16],
+}
+
+/// The state of a filter. It has no floating point, so that kernels can use it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(C)]
+pub struct CuckooStats {
+    /// The number of keys, counting each copy.
+    pub len: usize,
+    /// The number of slots. About 96% of them can be filled.
+    pub capacity: usize,
+    /// The size of the filter's image.
+    pub image_size: usize,
+    /// How many of a billion absent keys would get MAYBE now, rounded up.
+    pub false_positives_per_billion: u32,
+    /// The filter's parameters. The seed may be a secret, so it is left as zeros.
+    pub params: CuckooParams,
+}
+
+const HASHERS: [HasherId; 3] = [HasherId::Xxh3, HasherId::Murmur3, HasherId::SipHash];
+
+const KEY_MODES: [KeyMode; 5] =
+    [KeyMode::Raw, KeyMode::Hex, KeyMode::Trimmed, KeyMode::IgnoreCase, KeyMode::RawIgnoreCase];
+
+impl CuckooParams {
+    pub(crate) fn parse(&self) -> Result<Params, Code> {
+        Ok(Params {
+            compact: self.compact != 0,
+            hasher: *HASHERS.get(usize::from(self.hasher)).ok_or(Code(CUCKOO_INVALID))?,
+            key_mode: *KEY_MODES.get(usize::from(self.key_mode)).ok_or(Code(CUCKOO_INVALID))?,
+            seed: u128::from_le_bytes(self.seed),
+            ..Params::new(self.buckets, self.bits.into())
+        })
+    }
+}
+
+impl CuckooStats {
+    pub(crate) fn new(params: Params, len: usize) -> Result<Self, Code> {
+        let per_billion = params.false_positive_rate(len) * 1e9;
+        let whole = per_billion as u32;
+        Ok(Self {
+            len,
+            capacity: params.buckets * SLOTS,
+            image_size: params.image_len()?,
+            false_positives_per_billion: whole + u32::from(f64::from(whole) < per_billion),
+            params: CuckooParams {
+                buckets: params.buckets,
+                bits: params.bits as u8,
+                compact: params.compact.into(),
+                hasher: HASHERS.iter().take_while(|&&other| other != params.hasher).count() as u8,
+                key_mode: params.key_mode as u8,
+                seed: [0; 16],
+            },
+        })
+    }
+}

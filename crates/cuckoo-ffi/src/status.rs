@@ -1,0 +1,145 @@
+//! What a call returns.
+
+use core::ffi::{CStr, c_int};
+
+use cuckoo_core::{Error, Field, Full};
+
+/// The call succeeded.
+pub const CUCKOO_OK: c_int = 0;
+/// The key is certainly not in the filter.
+pub const CUCKOO_NO: c_int = 0;
+/// The key is in the filter, or is a false positive.
+pub const CUCKOO_MAYBE: c_int = 1;
+
+/// No room turned up within the kick limit. The filter is byte-identical to what it was.
+pub const CUCKOO_FULL: c_int = -1;
+/// The key's two buckets hold nothing but its copies. The filter is unchanged.
+pub const CUCKOO_TOO_MANY_COPIES: c_int = -2;
+/// A pointer is null.
+pub const CUCKOO_NULL: c_int = -3;
+/// A pointer lacks the alignment of its type, or a shared filter's buffer that of `uint32_t`.
+pub const CUCKOO_MISALIGNED: c_int = -4;
+/// The buffer is too small, or the image is cut short.
+pub const CUCKOO_TOO_SHORT: c_int = -5;
+/// The handle is all zero bytes, or its `init` or `open` has failed.
+pub const CUCKOO_NOT_OPEN: c_int = -6;
+/// The filter was opened read-only.
+pub const CUCKOO_READ_ONLY: c_int = -7;
+/// Another call is writing to the shared filter.
+pub const CUCKOO_BUSY: c_int = -8;
+/// No filter can have these parameters, or this table.
+pub const CUCKOO_INVALID: c_int = -9;
+/// There are more than 2^31 buckets, or a size is beyond the address space.
+pub const CUCKOO_TOO_LARGE: c_int = -10;
+/// The bytes are not an image.
+pub const CUCKOO_NOT_AN_IMAGE: c_int = -11;
+/// A later release wrote the image.
+pub const CUCKOO_NEWER_VERSION: c_int = -12;
+/// The image does not match its checksum.
+pub const CUCKOO_DAMAGED: c_int = -13;
+/// This filter, or this build of the library, has another hasher or placement scheme.
+pub const CUCKOO_WRONG_HASHER: c_int = -14;
+/// This filter, or this build of the library, has another fingerprint width or bucket layout.
+pub const CUCKOO_WRONG_LAYOUT: c_int = -15;
+/// The image has another number of buckets than the filter.
+pub const CUCKOO_WRONG_SIZE: c_int = -16;
+/// The sink returned an error.
+pub const CUCKOO_SINK_FAILED: c_int = -17;
+
+/// One of the negative codes above.
+pub(crate) struct Code(pub c_int);
+
+impl From<Full> for Code {
+    #[inline]
+    fn from(full: Full) -> Self {
+        Self(match full {
+            Full::Crowded => CUCKOO_FULL,
+            Full::TooManyCopies => CUCKOO_TOO_MANY_COPIES,
+        })
+    }
+}
+
+impl From<Error> for Code {
+    fn from(error: Error) -> Self {
+        Self(match error {
+            Error::NotAnImage => CUCKOO_NOT_AN_IMAGE,
+            Error::Truncated { .. } => CUCKOO_TOO_SHORT,
+            Error::NewerVersion(_) => CUCKOO_NEWER_VERSION,
+            Error::DamagedHeader | Error::DamagedTable => CUCKOO_DAMAGED,
+            Error::Mismatch(Field::Hasher | Field::Placement) => CUCKOO_WRONG_HASHER,
+            Error::Mismatch(Field::Bits | Field::Layout) => CUCKOO_WRONG_LAYOUT,
+            Error::Mismatch(Field::Buckets) => CUCKOO_WRONG_SIZE,
+            Error::TooLarge => CUCKOO_TOO_LARGE,
+            _ => CUCKOO_INVALID,
+        })
+    }
+}
+
+/// A result, as the integer that C gets for it.
+pub(crate) trait Status: Copy {
+    fn status(self) -> c_int;
+}
+
+impl Status for () {
+    #[inline]
+    fn status(self) -> c_int {
+        CUCKOO_OK
+    }
+}
+
+impl Status for bool {
+    #[inline]
+    fn status(self) -> c_int {
+        self.into()
+    }
+}
+
+impl Status for usize {
+    #[inline]
+    fn status(self) -> c_int {
+        self as c_int
+    }
+}
+
+impl<T: Status, E: Into<Code> + Copy> Status for Result<T, E> {
+    #[inline]
+    fn status(self) -> c_int {
+        self.map_or_else(|error| error.into().0, T::status)
+    }
+}
+
+/// Runs the body of a call that returns an `int`.
+#[inline(always)]
+pub(crate) fn status<T: Status>(body: impl FnOnce() -> Result<T, Code>) -> c_int {
+    body().map_or_else(|Code(code)| code, T::status)
+}
+
+/// Runs the body of a call that returns a size or a count.
+#[inline(always)]
+pub(crate) fn amount(body: impl FnOnce() -> Result<usize, Code>) -> isize {
+    body().map_or_else(|Code(code)| code as isize, |amount| amount as isize)
+}
+
+pub(crate) fn describe(status: c_int) -> &'static CStr {
+    match status {
+        0.. => c"no error",
+        CUCKOO_FULL => c"the filter is full",
+        CUCKOO_TOO_MANY_COPIES => c"the filter already holds as many copies of this key as it can",
+        CUCKOO_NULL => c"null pointer",
+        CUCKOO_MISALIGNED => c"misaligned pointer",
+        CUCKOO_TOO_SHORT => c"the buffer is too small, or the image is truncated",
+        CUCKOO_NOT_OPEN => c"the filter is not open",
+        CUCKOO_READ_ONLY => c"the filter is read-only",
+        CUCKOO_BUSY => c"another call is writing to the filter",
+        CUCKOO_INVALID => c"invalid parameters or table",
+        CUCKOO_TOO_LARGE => c"too large",
+        CUCKOO_NOT_AN_IMAGE => c"not a cuckoo filter",
+        CUCKOO_NEWER_VERSION => c"the image is newer than this release can read",
+        CUCKOO_DAMAGED => c"the image does not match its checksum",
+        CUCKOO_WRONG_HASHER => c"the hasher or the placement scheme differs",
+        CUCKOO_WRONG_LAYOUT => c"the fingerprint width or the bucket layout differs",
+        CUCKOO_WRONG_SIZE => c"the bucket count differs",
+        CUCKOO_SINK_FAILED => c"the image could not be written",
+        _ => c"unknown error",
+    }
+}
