@@ -64,15 +64,15 @@ fn a_key_is_found_while_it_is_kicked_to_a_free_slot() {
     // Takes keys until one succeeds by kicking, and watches the key that it kicks.
     let mut rehearsal = cuckoo_core::CuckooFilter::<4, Fp16>::new();
     let mut stored = Vec::new();
-    let (newcomer, kicked) = (1..)
+    let (newcomer, kicked) = (1..=16)
         .find_map(|fingerprint| {
-            let (next, mut kicked) = (key(0, 4, fingerprint), None);
-            rehearsal.insert_traced(next, |step| kicked = Some(step.evicted)).unwrap();
+            let (next, mut kicked) = (key(fingerprint % 3, 4, fingerprint), None);
+            rehearsal.insert_traced(next, |step| kicked = Some(step.evicted)).ok()?;
             stored.extend(kicked.is_none().then_some(next));
             Some((next, kicked?))
         })
         .unwrap();
-    let watched = key(0, 4, kicked.into());
+    let watched = stored[kicked as usize - 1];
     let Hashed(hash) = key(rehearsal.locate(watched).second.into(), 4, kicked.into());
     // The same key from either side, so that the reader looks at its buckets in both orders.
     for watched in [watched, Hashed(hash)] {

@@ -12,7 +12,7 @@
 
 use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
-use super::sync::{AtomicU32, AtomicUsize, const_unless_loom, fence};
+use super::sync::{AtomicU32, AtomicUsize, const_unless_loom, fence, retrying};
 use crate::bucket::{EMPTY, Fingerprint};
 use crate::layout::Codec;
 use crate::memory::Memory;
@@ -140,7 +140,7 @@ impl Memory for Atomics<'_> {
             if moves.load(Relaxed) == before {
                 return found;
             }
-            core::hint::cold_path();
+            retrying();
             if found {
                 return true;
             }

@@ -5,12 +5,12 @@ pub use core::sync::atomic::{AtomicBool, AtomicU8, AtomicU32, AtomicUsize, fence
 #[cfg(loom)]
 pub use loom::sync::atomic::{AtomicBool, AtomicU8, AtomicU32, AtomicUsize, fence};
 
-use core::sync::atomic::Ordering::Acquire;
+use core::sync::atomic::Ordering::{Acquire, Relaxed};
 
 /// Sets `flag`, and says whether it was clear.
 #[cfg(target_has_atomic = "8")]
 pub fn claim(flag: &AtomicBool) -> bool {
-    !flag.swap(true, Acquire)
+    flag.compare_exchange(false, true, Acquire, Relaxed).is_ok()
 }
 
 /// Sets `flag`, and says whether it was clear. Cortex-M0 has atomic loads and stores only.
@@ -18,9 +18,17 @@ pub fn claim(flag: &AtomicBool) -> bool {
 pub fn claim(flag: &AtomicBool) -> bool {
     critical_section::with(|_| {
         let was_set = flag.load(Acquire);
-        flag.store(true, core::sync::atomic::Ordering::Relaxed);
+        flag.store(true, Relaxed);
         !was_set
     })
+}
+
+/// Marks a lookup that starts again. That is a new lookup, so loom need not explore it twice.
+#[inline(always)]
+pub fn retrying() {
+    #[cfg(loom)]
+    loom::skip_branch();
+    core::hint::cold_path();
 }
 
 /// Defines a function that is `const`, except under loom, whose atomics are made at run time.

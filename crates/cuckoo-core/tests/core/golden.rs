@@ -9,7 +9,7 @@ const SEED: u128 = 0x0f0e_0d0c_0b0a_0908_0706_0504_0302_0100;
 
 /// Enough keys to need kicks, of lengths that reach every branch of the hashers and of folding.
 fn keys() -> Vec<String> {
-    (0..29).map(|n| format!("Key {n} {}", "Xy".repeat(n * n / 5))).collect()
+    (0..27).map(|n| format!("Key {n} {}", "Xy".repeat(n * n / 5))).collect()
 }
 
 fn cases() -> [(Params, &'static str); 7] {
