@@ -1,0 +1,87 @@
+//! The operations that are measured, as functions that the optimiser cannot see a caller of.
+//!
+//! `budgets.py` links sets of them with nothing else, to find their flash. `meter` calls them, to
+//! find their instructions and stack.
+
+#![no_std]
+
+use cuckoo_core::{
+    CuckooFilter, Error, FilterRef, Fp16, Full, Hashed, Murmur3, SharedFilter, SipHash, Xxh3,
+};
+// The panic handler, and the critical section that a shared filter's writer needs on the M0.
+use {cortex_m as _, semihosting as _};
+
+/// The filter that the budgets are for.
+pub type Filter<H = Murmur3> = CuckooFilter<1024, Fp16, H>;
+pub type Shared = SharedFilter<1024, Fp16, Murmur3>;
+pub type Opened<'a> = FilterRef<'a, Fp16, Murmur3>;
+
+macro_rules! operations {
+    ($filter:ty, $key:ty: $insert:ident, $contains:ident, $remove:ident) => {
+        #[unsafe(no_mangle)]
+        pub fn $insert(filter: &mut $filter, key: $key) -> Result<(), Full> {
+            filter.insert(key)
+        }
+
+        #[unsafe(no_mangle)]
+        pub fn $contains(filter: &$filter, key: $key) -> bool {
+            filter.contains(key)
+        }
+
+        #[unsafe(no_mangle)]
+        pub fn $remove(filter: &mut $filter, key: $key) -> bool {
+            filter.remove(key)
+        }
+    };
+}
+
+operations!(Filter, Hashed: hashed_insert, hashed_contains, hashed_remove);
+operations!(Filter, &[u8]: murmur3_insert, murmur3_contains, murmur3_remove);
+operations!(Filter<Xxh3>, &[u8]: xxh3_insert, xxh3_contains, xxh3_remove);
+operations!(Filter<SipHash>, &[u8]: siphash_insert, siphash_contains, siphash_remove);
+operations!(CuckooFilter<300, Fp16, Murmur3>, &[u8]: second_insert, second_contains, second_remove);
+
+#[unsafe(no_mangle)]
+pub fn image_open(image: &[u8]) -> Result<Opened<'_>, Error> {
+    Opened::open_as(image)
+}
+
+#[unsafe(no_mangle)]
+pub fn image_contains(filter: &Opened, key: &[u8]) -> bool {
+    filter.contains(key)
+}
+
+#[unsafe(no_mangle)]
+pub fn any_open(image: &[u8]) -> Result<FilterRef<'_>, Error> {
+    FilterRef::open(image)
+}
+
+#[unsafe(no_mangle)]
+pub fn any_contains(filter: &FilterRef, key: &[u8]) -> bool {
+    filter.contains(key)
+}
+
+#[unsafe(no_mangle)]
+pub fn stored_write(filter: &Filter, sink: fn(&[u8]) -> Result<(), ()>) -> bool {
+    filter.write_image(sink).is_ok()
+}
+
+#[unsafe(no_mangle)]
+pub fn stored_restore(filter: &mut Filter, image: &[u8]) -> Result<(), Error> {
+    filter.restore(image)
+}
+
+#[unsafe(no_mangle)]
+pub fn shared_insert(filter: &Shared, key: &[u8]) -> Option<Result<(), Full>> {
+    Some(filter.try_writer()?.insert(key))
+}
+
+#[unsafe(no_mangle)]
+pub fn shared_contains(filter: &Shared, key: &[u8]) -> bool {
+    filter.contains(key)
+}
+
+#[unsafe(no_mangle)]
+pub fn shared_remove(filter: &Shared, key: &[u8]) -> Option<bool> {
+    Some(filter.try_writer()?.remove(key))
+}

@@ -1,0 +1,26 @@
+//! Three uses of a cuckoo filter on a Cortex-M. Each module stands alone.
+
+#![no_std]
+#![no_main]
+#![forbid(unsafe_code)]
+
+mod blocklist;
+mod flows;
+mod tickets;
+
+use cortex_m::peripheral::SCB;
+
+/// A stand-in. Real firmware takes this from its random number generator at boot.
+const SEED: u128 = 0x5eed;
+
+#[cortex_m_rt::entry]
+fn main() -> ! {
+    if let Some(redeemed) = tickets::restore() {
+        tickets::report(&redeemed);
+        semihosting::process::exit(0);
+    }
+    flows::track(SEED);
+    blocklist::screen();
+    tickets::redeem_and_save(SEED);
+    SCB::sys_reset()
+}
