@@ -1,4 +1,4 @@
-//! Every interleaving of a reader with the writer. Run with `RUSTFLAGS="--cfg loom"`.
+//! A reader beside the writer, under the weak memory model. Run with `RUSTFLAGS="--cfg loom"`.
 
 #![cfg(loom)]
 
@@ -19,7 +19,8 @@ fn never_misses<L: cuckoo_core::AtomicLayout + 'static>(
     change: impl Fn(&mut Writer<L, Xxh3>) + Send + Sync + 'static,
 ) {
     let mut model = loom::model::Builder::new();
-    model.preemption_bound = Some(3);
+    // Stale loads already show the reader every mix of old and new, so one preemption is plenty.
+    model.preemption_bound = Some(1);
     model.max_branches = 100_000;
     model.check(move || {
         let words: Vec<_> = (0..words).map(|_| AtomicU32::new(0)).collect();

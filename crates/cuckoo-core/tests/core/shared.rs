@@ -1,4 +1,4 @@
-//! The shared filter under real threads. `tests/loom.rs` tries every interleaving.
+//! The shared filter under real threads. `tests/loom.rs` checks its memory orderings.
 
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
