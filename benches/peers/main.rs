@@ -1,0 +1,107 @@
+//! Our filters beside the peers, as one table. `docs/performance.md` describes the method.
+
+mod busy;
+mod measure;
+mod ours;
+mod table;
+mod theirs;
+mod workload;
+
+use cuckoo_std::{Classic, Fp8, Params, Xxh3};
+
+use ours::{BATCH, SINGLE};
+use table::Role::{Baseline, Context, Ours};
+use table::{Entry, race};
+use workload::{BenchKey, Text};
+
+/// How many times their first capacity the growing filters are given.
+const GROWTH: usize = 100;
+const GROWTH_ERROR_RATE: f64 = 0.001;
+
+/// Sizes as a power of two of slots, each with its number of rounds.
+const SMALL_AND_LARGE: &[(u32, usize)] = &[(12, 1001), (24, 3)];
+
+fn main() {
+    table::print_header();
+
+    let mut entries = sixteen_bits::<u64>();
+    entries.push(("fastbloom", Context, theirs::fastbloom));
+    entries.push(("HashSet", Context, theirs::hash_set));
+    race("u64 keys", &[(12, 1001), (20, 9), (26, 1)], &entries);
+
+    race("string keys", &[(12, 1001), (22, 3)], &sixteen_bits::<Text>());
+
+    race::<u64>(
+        "8 bits",
+        SMALL_AND_LARGE,
+        &[
+            ("ours", Ours, |work| ours::heap::<Fp8, Xxh3, SINGLE>(work, ours::params(work, 8))),
+            ("ours, batch", Ours, |work| {
+                ours::heap::<Fp8, Xxh3, BATCH>(work, ours::params(work, 8))
+            }),
+            ("ours, classic", Ours, |work| {
+                ours::heap::<Fp8, Classic, SINGLE>(work, Params::classic(work.slots / 4))
+            }),
+            ("cuckoofilter", Baseline, theirs::cuckoofilter),
+        ],
+    );
+
+    race("run time", SMALL_AND_LARGE, &run_time::<SINGLE>());
+    race("run time, batch", SMALL_AND_LARGE, &run_time::<BATCH>());
+
+    race::<u64>(
+        "shared",
+        SMALL_AND_LARGE,
+        &[
+            ("ours", Ours, ours::shared::<SINGLE>),
+            ("ours, batch", Ours, ours::shared::<BATCH>),
+            ("atomic-cuckoo-filter", Baseline, theirs::atomic),
+        ],
+    );
+
+    race::<u64>(
+        "busy writer",
+        &[(12, 21), (24, 3)],
+        &[
+            ("ours", Ours, busy::ours::<SINGLE>),
+            ("ours, batch", Ours, busy::ours::<BATCH>),
+            ("atomic-cuckoo-filter", Baseline, busy::atomic),
+        ],
+    );
+
+    race::<u64>(
+        "grown 100-fold",
+        &[(16, 51), (23, 1)],
+        &[
+            ("ours", Ours, ours::grown::<SINGLE>),
+            ("ours, batch", Ours, ours::grown::<BATCH>),
+            ("autoscale_cuckoo_filter", Baseline, theirs::autoscale::<u64, true, SINGLE>),
+            ("scalable_cuckoo_filter", Baseline, theirs::scalable::<u64, true>),
+            ("qfilter", Baseline, theirs::qfilter::<u64, true>),
+        ],
+    );
+}
+
+fn sixteen_bits<K: BenchKey>() -> Vec<Entry<K>> {
+    vec![
+        ("ours", Ours, ours::fp16::<K, SINGLE>),
+        ("ours, batch", Ours, ours::fp16::<K, BATCH>),
+        ("autoscale_cuckoo_filter", Baseline, theirs::autoscale::<K, false, SINGLE>),
+        ("autoscale_cuckoo_filter, batch", Baseline, theirs::autoscale::<K, false, BATCH>),
+        ("scalable_cuckoo_filter", Baseline, theirs::scalable::<K, false>),
+        ("atomic-cuckoo-filter", Baseline, theirs::atomic),
+        ("qfilter", Baseline, theirs::qfilter::<K, false>),
+    ]
+}
+
+/// Our other ways to hold a table, against the compile-time one.
+fn run_time<const IS_BATCH: bool>() -> Vec<Entry<u64>> {
+    vec![
+        ("Fp16", Baseline, ours::fp16::<u64, IS_BATCH>),
+        ("13 bits", Ours, ours::run_time::<13, false, IS_BATCH>),
+        ("17 bits", Ours, ours::run_time::<17, false, IS_BATCH>),
+        ("13 bits, compact", Ours, ours::run_time::<13, true, IS_BATCH>),
+        ("17 bits, compact", Ours, ours::run_time::<17, true, IS_BATCH>),
+        ("borrowed image", Ours, ours::borrowed::<IS_BATCH>),
+    ]
+}
