@@ -168,6 +168,12 @@ impl TryFrom<HeapFilter> for GrowableFilter {
     }
 }
 
+impl From<GrowableFilter> for HeapFilter {
+    fn from(growable: GrowableFilter) -> Self {
+        growable.table
+    }
+}
+
 impl Deref for GrowableFilter {
     type Target = HeapFilter;
 
