@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
 use cuckoo_core::{Error, Filter, HEADER_LEN, Header, Layout, Scheme};
@@ -65,8 +65,7 @@ impl<L: Layout, S: Scheme> HeapFilter<L, S> {
     ///
     /// If writing fails. The old file is then whole.
     pub fn save(&self, path: impl AsRef<Path>) -> io::Result<()> {
-        let path = path.as_ref();
-        let mut file = AtomicWriteFile::open(fs::canonicalize(path).as_deref().unwrap_or(path))?;
+        let mut file = AtomicWriteFile::open(follow_links(path.as_ref())?)?;
         self.write_to(&mut file)?;
         file.commit()
     }
@@ -85,4 +84,16 @@ impl<L: Layout, S: Scheme> HeapFilter<L, S> {
         reader.take(table_len as u64).read_to_end(&mut image)?;
         Ok(Self(Filter::open_as(HeapBytes(image.into()))?))
     }
+}
+
+/// Where writing to `path` would land. Unlike [`fs::canonicalize`], that need not exist yet.
+pub(crate) fn follow_links(path: &Path) -> io::Result<PathBuf> {
+    const MAX_LINKS: usize = 40;
+    let mut path = path.to_owned();
+    for _ in 0..MAX_LINKS {
+        let Ok(target) = fs::read_link(&path) else { return Ok(path) };
+        path.pop();
+        path.push(target);
+    }
+    Err(io::Error::other("too many levels of symbolic links"))
 }

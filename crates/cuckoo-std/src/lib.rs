@@ -15,6 +15,7 @@
 //! | [`HeapFilter`] | a known number of keys |
 //! | [`GrowableFilter`] | an unknown number |
 //! | [`SharedHeapFilter`] | many threads |
+//! | [`ledger::ExactFilter`] | a list that changes for years, and must not drift |
 //!
 //! [`Builder`] has the options. All of `cuckoo-core` is re-exported, and the operations are
 //! documented on its [`Filter`]. With the feature `serde`, filters serialise as their images.
@@ -23,6 +24,7 @@ mod builder;
 mod file;
 mod growable;
 mod heap;
+pub mod ledger;
 #[allow(unsafe_code)]
 mod memory;
 mod shared;
