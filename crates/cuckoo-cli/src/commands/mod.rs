@@ -1,0 +1,49 @@
+//! The subcommands, one a file, and the little that they share.
+
+mod add;
+mod build;
+mod check;
+mod completions;
+mod info;
+mod man;
+mod merge;
+mod plan;
+mod remove;
+pub mod repl;
+mod shape;
+mod update;
+
+use anyhow::Result;
+
+use crate::exit::Status;
+
+#[derive(Debug, clap::Subcommand)]
+pub enum Command {
+    Build(build::Build),
+    Check(check::Check),
+    Add(add::Add),
+    Remove(remove::Remove),
+    Merge(merge::Merge),
+    Info(info::Info),
+    Plan(plan::Plan),
+    Repl(repl::Repl),
+    Completions(completions::Completions),
+    Man(man::Man),
+}
+
+impl Command {
+    pub fn run(self) -> Result<Status> {
+        match self {
+            Self::Build(command) => command.run(),
+            Self::Check(command) => command.run(),
+            Self::Add(command) => command.run(),
+            Self::Remove(command) => command.run(),
+            Self::Merge(command) => command.run(),
+            Self::Info(command) => command.run(),
+            Self::Plan(command) => command.run(),
+            Self::Repl(command) => command.run(),
+            Self::Completions(command) => command.run(),
+            Self::Man(command) => command.run(),
+        }
+    }
+}

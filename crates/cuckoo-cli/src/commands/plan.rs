@@ -1,0 +1,133 @@
+//! `cuckoo plan`
+
+use std::f64::consts::LN_2;
+use std::io::{self, Write};
+
+use anyhow::{Context, Result, bail, ensure};
+use cuckoo_std::{HEADER_LEN, HasherId, MAX_BITS, MAX_BUCKETS, MIN_BITS, Params, keys_for};
+
+use super::shape::{self, Width};
+use crate::exit::Status;
+use crate::number;
+use crate::text::{count, keys, percent, size, write_rows};
+
+/// Work out the size of a filter, and its declarations for firmware
+///
+/// Give a capacity and an error rate, or --memory in place of either.
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Plan {
+    /// The number of keys
+    #[arg(short = 'n', long, value_name = "N", value_parser = number::count)]
+    #[arg(required_unless_present = "memory")]
+    capacity: Option<usize>,
+
+    /// The most bytes that the filter may take, header included
+    #[arg(short, long, value_name = "SIZE", value_parser = number::bytes)]
+    memory: Option<usize>,
+
+    #[command(flatten)]
+    width: Width,
+
+    /// The hasher in the firmware declarations
+    #[arg(long, value_name = "NAME", default_value = "murmur3", value_parser = shape::hasher())]
+    hasher: HasherId,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  cuckoo plan --capacity 10M --error-rate 0.01%     how large?
+  cuckoo plan --memory 8KiB --error-rate 1%         how many keys?
+  cuckoo plan --memory 8KiB --capacity 3000         how accurate?";
+
+/// The layouts that an inline filter can have, by size: name, width and whether it is compact.
+const LAYOUTS: [(&str, u32, bool); 7] = [
+    ("Fp8", 8, false),
+    ("Compact9", 9, true),
+    ("Fp12", 12, false),
+    ("Compact13", 13, true),
+    ("Fp16", 16, false),
+    ("Compact17", 17, true),
+    ("Fp32", 32, false),
+];
+
+impl Plan {
+    pub fn run(self) -> Result<Status> {
+        let asked = self.width.params(self.capacity.unwrap_or(0))?;
+        let is_width_given = self.width.error_rate.is_some() || self.width.bits.is_some();
+        if is_width_given && self.capacity.is_some() && self.memory.is_some() {
+            bail!(
+                "--memory takes the place of the capacity or of the error rate: give two of them"
+            );
+        }
+        let any_width = (MIN_BITS..=MAX_BITS).map(|bits| (bits, asked.compact));
+        let params = self.choose(asked, any_width).with_context(|| match self.capacity {
+            Some(capacity) => format!("{} do not fit in that much memory", keys(capacity)),
+            None => "no filter at that error rate fits in that much memory".into(),
+        })?;
+        let capacity = self.capacity.unwrap_or_else(|| keys_for(params.buckets));
+        ensure!(capacity > 0, "the capacity must be at least 1");
+
+        let out = &mut io::stdout().lock();
+        let rate = params.false_positive_rate(capacity);
+        let bloom = (capacity as f64 * -rate.ln() / (LN_2 * LN_2) / 8.0).ceil() as usize;
+        write_rows(out, &describe(params, capacity)?)?;
+        write_rows(out, &[("Bloom filter", format!("{} at that rate", weigh(bloom, capacity)))])?;
+
+        let inline = LAYOUTS.iter().filter(|&&(.., compact)| compact == asked.compact);
+        if let Some(params) = self.choose(asked, inline.map(|&(_, bits, compact)| (bits, compact)))
+        {
+            writeln!(out, "\nFor firmware, where a static filter has one of a few widths:")?;
+            let capacity = self.capacity.unwrap_or_else(|| keys_for(params.buckets));
+            write_rows(out, &describe(params, capacity)?)?;
+            write_rows(out, &self.declarations(params))?;
+        }
+        Ok(Status::Success)
+    }
+
+    /// The best filter among ascending `widths`, if any meets the options.
+    fn choose(&self, asked: Params, widths: impl Iterator<Item = (u32, bool)>) -> Option<Params> {
+        let mut choices = widths.map(|(bits, compact)| Params { bits, compact, ..asked });
+        let Some(memory) = self.memory else {
+            return choices.find(|params| params.bits >= asked.bits);
+        };
+        if self.capacity.is_some() {
+            return choices.filter(|params| params.image_len().is_ok_and(|n| n <= memory)).last();
+        }
+        let params = choices.find(|params| params.bits >= asked.bits)?;
+        let pair = Params { buckets: 2, ..params }.image_len().ok()? - HEADER_LEN;
+        let buckets = (memory.checked_sub(HEADER_LEN)? / pair * 2).min(MAX_BUCKETS);
+        (keys_for(buckets) > 0).then_some(Params { buckets, ..params })
+    }
+
+    fn declarations(&self, params: Params) -> [(&'static str, String); 3] {
+        let Params { buckets, bits, compact, .. } = params;
+        let layout = LAYOUTS.iter().find(|layout| layout.1 == bits).map_or("", |layout| layout.0);
+        let (hasher, flag) = (self.hasher, if compact { " --compact" } else { "" });
+        let buffer = if compact {
+            "none: `cuckoo_init` makes plain buckets".into()
+        } else {
+            format!("uint8_t buffer[CUCKOO_BUFFER_SIZE({buckets}, {bits})];")
+        };
+        let options = format!("--buckets {buckets} --bits {bits}{flag} --hasher {hasher} --fixed");
+        [
+            ("Rust", format!("CuckooFilter<{buckets}, {layout}, {hasher:?}>")),
+            ("C", buffer),
+            ("build", format!("cuckoo build -o FILTER {options} KEYS")),
+        ]
+    }
+}
+
+fn describe(params: Params, capacity: usize) -> Result<[(&'static str, String); 4]> {
+    Ok([
+        ("capacity", keys(capacity)),
+        ("size", weigh(params.image_len()?, capacity)),
+        ("error rate", percent(params.false_positive_rate(capacity))),
+        ("table", format!("{} buckets, {}-bit fingerprints", count(params.buckets), params.bits)),
+    ])
+}
+
+fn weigh(bytes: usize, capacity: usize) -> String {
+    let bits = bytes as f64 * 8.0 / capacity as f64;
+    format!("{} ({} bytes, {bits:.2} bits per key)", size(bytes), count(bytes))
+}

@@ -1,0 +1,5 @@
+//! The `cuckoo` command.
+
+fn main() -> std::process::ExitCode {
+    cuckoo_cli::main()
+}
