@@ -63,18 +63,19 @@ impl KeyMode {
 #[inline(never)]
 fn hash_folded(key: &[u8], hash: impl Fn(&[u8]) -> u64) -> u64 {
     const LINK: usize = size_of::<u64>();
-    let mut buffer = [0; LINK + BLOCK];
-    let (mut start, mut rest) = (LINK, key);
+    let (mut start, mut rest, mut so_far) = (LINK, key, 0u64);
     loop {
-        let (block, after) = rest.split_at_checked(BLOCK).unwrap_or((rest, &[]));
+        // Only the first link matters. Zeros behind it would link `memset` into firmware.
+        let mut links = [so_far.to_le_bytes(); 1 + BLOCK / LINK];
+        let buffer = links.as_flattened_mut();
+        let (block, after) = rest.split_at(rest.len().min(BLOCK));
         for (folded, byte) in buffer[LINK..].iter_mut().zip(block) {
             *folded = byte.to_ascii_lowercase();
         }
-        let so_far = hash(buffer.get(start..LINK + block.len()).unwrap_or_default());
+        so_far = hash(buffer.get(start..LINK + block.len()).unwrap_or_default());
         if after.is_empty() {
             return so_far;
         }
-        buffer[..LINK].copy_from_slice(&so_far.to_le_bytes());
         (start, rest) = (0, after);
     }
 }

@@ -39,17 +39,19 @@ pub fn decode<W: Word>(stored: W, lanes: Lanes<W>) -> W {
         shifted = shifted >> rest;
         code |= shifted.low_u32() & nibble;
     }
-    with_nibbles(stored, TOPS[code as usize].into(), lanes)
+    with_nibbles(stored, TOPS[code as usize % TOPS.len()].into(), lanes)
 }
 
 /// Sorts whole fingerprints, so that a bucket has one encoding and a rollback restores the same
 /// bytes. The order is descending, so that free slots come last, as they do in a plain bucket.
 #[inline(always)]
 pub fn encode<W: Word>(bucket: Bucket<W>) -> W {
-    let mut sorted = bucket.fingerprints();
-    for (i, j) in [(0, 1), (2, 3), (0, 2), (1, 3), (1, 2)] {
-        (sorted[i], sorted[j]) = (sorted[i].max(sorted[j]), sorted[i].min(sorted[j]));
-    }
+    let order = |a: u32, b: u32| (a.max(b), a.min(b));
+    let [a, b, c, d] = bucket.fingerprints();
+    let ((a, b), (c, d)) = (order(a, b), order(c, d));
+    let ((a, c), (b, d)) = (order(a, c), order(b, d));
+    let (b, c) = order(b, c);
+    let sorted = [a, b, c, d];
     let Lanes { bits, .. } = bucket.lanes;
     let word = sorted.iter().rfold(W::ZERO, |word, &fingerprint| word << bits | fingerprint.into());
     with_nibbles(word, code_of(sorted.map(|fingerprint| fingerprint >> (bits - 4))), bucket.lanes)
