@@ -1,5 +1,9 @@
 //! Four fingerprints side by side in one integer, searched without branches.
 
+#![allow(dead_code, reason = "each kind of `access` uses a part")]
+
+use core::ops::BitOr;
+
 use crate::SLOTS;
 use crate::word::Word;
 
@@ -82,6 +86,15 @@ impl<W: Word> Bucket<W> {
         Match(differences.wrapping_sub(lows) & !differences & highs)
     }
 
+    /// Slots 0 and 1, or 2 and 3, of a bucket whose lanes have at most 16 bits.
+    #[inline(always)]
+    pub fn half(self, half: u32) -> Bucket<u32> {
+        let Lanes { bits, .. } = self.lanes;
+        let lows = 1 << bits | 1;
+        let lanes = Lanes { bits, lows, highs: lows << (bits - 1) };
+        Bucket { word: (self.word >> (half * 2 * bits)).low_u32(), lanes }
+    }
+
     /// Whether every slot holds `fingerprint`.
     #[inline(always)]
     pub fn is_all(self, fingerprint: Fingerprint) -> bool {
@@ -124,5 +137,14 @@ impl<W: Word> Match<W> {
     pub fn is_before(self, other: Self) -> bool {
         let below = |marks: W| marks.wrapping_sub(W::ONE) & !marks;
         below(self.0) < below(other.0)
+    }
+}
+
+impl<W: Word> BitOr for Match<W> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
     }
 }

@@ -45,8 +45,11 @@ pub struct Engine<M, C, R> {
 impl<M: Deref<Target: Memory>, C: Codec, R: Rules> Engine<M, C, R> {
     #[inline(always)]
     pub fn contains(&self, spot: Spot) -> bool {
-        let find = |index| self.bucket(index).find(spot.fingerprint);
-        self.memory.look_up(spot, || find(spot.first).either(find(spot.second)))
+        self.memory.look_up(
+            spot,
+            #[inline(always)]
+            || self.holds(spot),
+        )
     }
 
     #[inline]
@@ -78,19 +81,19 @@ impl<M: Deref<Target: Memory>, C: Codec, R: Rules> Engine<M, C, R> {
         if self.is_classic() {
             return (kick % SLOTS as u16) as u8;
         }
-        let residents = self.bucket(index);
+        let residents = self.residents(index);
         let random = mix(mix(spot.first ^ spot.fingerprint).wrapping_add(kick.into())) >> 30;
         // No early exit, so that the four loads overlap.
         (0..SLOTS as u8).fold(random as u8, |victim, slot| {
-            let refuge = self.bucket(self.alternate(index, residents.get(slot)));
-            select_unpredictable(refuge.find(EMPTY).exists(), slot, victim)
+            let refuge = self.alternate(index, residents(slot));
+            select_unpredictable(self.find(refuge, EMPTY).exists(), slot, victim)
         })
     }
 
     /// Whether the key's buckets hold nothing but its own fingerprint.
     #[inline(always)]
     fn is_saturated(&self, spot: Spot) -> bool {
-        [spot.first, spot.second].iter().all(|&index| self.bucket(index).is_all(spot.fingerprint))
+        [spot.first, spot.second].iter().all(|&index| self.holds_only(index, spot.fingerprint))
     }
 }
 
@@ -98,8 +101,8 @@ impl<M: DerefMut<Target: Memory>, C: Codec, R: Rules> Engine<M, C, R> {
     /// Clears the lowest matching slot of the first bucket, or else of the second.
     #[inline(always)]
     pub fn remove(&mut self, spot: Spot) -> bool {
-        let in_first = self.bucket(spot.first).find(spot.fingerprint);
-        let in_second = self.bucket(spot.second).find(spot.fingerprint);
+        let in_first = self.find(spot.first, spot.fingerprint);
+        let in_second = self.find(spot.second, spot.fingerprint);
         if M::Target::IS_SHARED && self.count(spot) > 1 {
             self.memory.removing_twin();
         }
@@ -108,7 +111,7 @@ impl<M: DerefMut<Target: Memory>, C: Codec, R: Rules> Engine<M, C, R> {
             (spot.first, in_first),
             (spot.second, in_second),
         );
-        self.toggle(index, self.codec.lanes().at_match(found, spot.fingerprint));
+        self.toggle_match(index, found, spot.fingerprint);
         found.exists()
     }
 
@@ -116,8 +119,8 @@ impl<M: DerefMut<Target: Memory>, C: Codec, R: Rules> Engine<M, C, R> {
     /// so the bucket with the lower free slot is the emptier.
     #[inline(always)]
     pub fn place(&mut self, spot: Spot) -> bool {
-        let in_first = self.bucket(spot.first).find(EMPTY);
-        let in_second = self.bucket(spot.second).find(EMPTY);
+        let in_first = self.find(spot.first, EMPTY);
+        let in_second = self.find(spot.second, EMPTY);
         if !in_first.either(in_second) {
             return false;
         }
@@ -125,7 +128,7 @@ impl<M: DerefMut<Target: Memory>, C: Codec, R: Rules> Engine<M, C, R> {
             if self.is_classic() { !in_first.exists() } else { in_second.is_before(in_first) };
         let (index, free) =
             select_unpredictable(take_second, (spot.second, in_second), (spot.first, in_first));
-        self.toggle(index, self.codec.lanes().at_match(free, spot.fingerprint));
+        self.toggle_match(index, free, spot.fingerprint);
         true
     }
 
@@ -165,9 +168,9 @@ impl<M: DerefMut<Target: Memory>, C: Codec, R: Rules> Engine<M, C, R> {
     /// Stores a fingerprint in the lowest free slot of a bucket, if it has one.
     #[inline(always)]
     pub fn put(&mut self, index: u32, fingerprint: Fingerprint) -> bool {
-        let free = self.bucket(index).find(EMPTY);
+        let free = self.find(index, EMPTY);
         if free.exists() {
-            self.toggle(index, self.codec.lanes().at_match(free, fingerprint));
+            self.toggle_match(index, free, fingerprint);
         }
         free.exists()
     }
@@ -175,9 +178,9 @@ impl<M: DerefMut<Target: Memory>, C: Codec, R: Rules> Engine<M, C, R> {
     /// Exchanges the fingerprint in a slot for `placed`.
     #[inline(always)]
     fn swap(&mut self, index: u32, mut slot: u8, placed: Fingerprint) -> Step {
-        let evicted = self.bucket(index).get(slot);
+        let evicted = self.residents(index)(slot);
         self.memory.hold(evicted, index);
-        self.toggle(index, self.codec.lanes().at(slot, evicted ^ placed));
+        self.toggle_slot(index, slot, evicted ^ placed);
         if C::COMPACT {
             // The bucket is sorted anew, and the rollback needs the slot where `placed` landed.
             let sorted = self.bucket(index).fingerprints();
@@ -188,7 +191,7 @@ impl<M: DerefMut<Target: Memory>, C: Codec, R: Rules> Engine<M, C, R> {
 
     /// XORs `change` into a bucket. Every write to the table is one of these.
     #[inline(always)]
-    fn toggle(&mut self, index: u32, change: C::Word) {
+    pub fn toggle(&mut self, index: u32, change: C::Word) {
         let flips = self.codec.flips(|| self.memory.load(self.codec, index), change);
         self.memory.flip(self.codec, index, flips);
     }

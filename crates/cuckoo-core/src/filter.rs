@@ -6,6 +6,7 @@ use crate::engine::{MAX_KICKS, Step};
 use crate::layout::{Codec, with_codec};
 use crate::memory::Memory;
 use crate::scheme::{Locator, Rules, Shape};
+use crate::table::Table;
 use crate::{Full, Hashed, Key, KeyMode, Layout, Params, SLOTS, Scheme, Spot, Storage, StorageMut};
 
 /// A cuckoo filter over any storage. Name it by an alias: [`CuckooFilter`](crate::CuckooFilter),
@@ -47,7 +48,7 @@ impl<T, L, S: Scheme> Filter<T, L, S> {
 
 impl<T: Storage, L: Layout, S: Scheme> Filter<T, L, S> {
     /// `true` for MAYBE and `false` for NO. Reads two buckets.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub fn contains(&self, key: impl Key) -> bool {
         let spot = self.locate(key);
         with_engine!(self.memory(), |engine| engine.contains(spot))
@@ -154,7 +155,7 @@ impl<T: StorageMut, L: Layout, S: Scheme> Filter<T, L, S> {
     /// ```
     #[inline(always)]
     pub fn insert(&mut self, key: impl Key) -> Result<(), Full> {
-        self.insert_at(self.locate(key), no_trace)
+        self.insert_with(key, no_trace)
     }
 
     /// Adds the key unless the filter answers MAYBE for it, and says whether it was added.
@@ -172,7 +173,7 @@ impl<T: StorageMut, L: Layout, S: Scheme> Filter<T, L, S> {
 
     /// Like [`insert`](Self::insert), and reports each kick and each step of a rollback.
     pub fn insert_traced(&mut self, key: impl Key, trace: impl FnMut(Step)) -> Result<(), Full> {
-        self.insert_at(self.locate(key), trace)
+        self.insert_with(key, trace)
     }
 
     /// Removes one copy of the key, and says whether there was one.
@@ -181,8 +182,8 @@ impl<T: StorageMut, L: Layout, S: Scheme> Filter<T, L, S> {
     /// positive, so removing any other key erases a stored one at the false positive rate.
     #[inline(always)]
     pub fn remove(&mut self, key: impl Key) -> bool {
-        let spot = self.locate(key);
-        let removed = with_engine!(self.memory_mut(), |mut engine| engine.remove(spot));
+        let Hashed(hash) = self.hash(key);
+        let removed = self.table_mut().remove(hash);
         self.len = self.len.wrapping_sub(removed.into());
         removed
     }
@@ -206,13 +207,17 @@ impl<T: StorageMut, L: Layout, S: Scheme> Filter<T, L, S> {
     }
 
     #[inline(always)]
-    pub(crate) fn insert_at(&mut self, spot: Spot, trace: impl FnMut(Step)) -> Result<(), Full> {
-        let limit = self.kick_limit();
-        with_engine!(self.memory_mut(), |mut engine| if !engine.place(spot) {
-            engine.kick(spot, limit, trace)?;
-        });
+    fn insert_with(&mut self, key: impl Key, trace: impl FnMut(Step)) -> Result<(), Full> {
+        let (Hashed(hash), limit) = (self.hash(key), self.kick_limit());
+        self.table_mut().insert(hash, limit, trace)?;
         self.len += 1;
         Ok(())
+    }
+
+    #[inline(always)]
+    pub(crate) fn table_mut(&mut self) -> Table<'_, T::Memory, L, S::Rules> {
+        let (layout, rules, buckets) = (self.layout, self.rules, self.storage.buckets());
+        Table { memory: self.storage.memory_mut(), layout, rules, buckets }
     }
 }
 

@@ -34,6 +34,7 @@
 #[cfg(any(feature = "alloc", test))]
 extern crate alloc;
 
+mod access;
 mod batch;
 mod bucket;
 #[allow(unsafe_code)]
@@ -54,6 +55,7 @@ mod scheme;
 mod shared;
 mod sizing;
 mod storage;
+mod table;
 mod word;
 
 #[cfg(fuzzing)]

@@ -100,11 +100,12 @@ impl<T: StorageMut, L: Layout, S: Scheme> Filter<T, L, S> {
         if other.len > self.capacity() - self.len {
             return Err(Full::Crowded.into());
         }
-        let Locator { rules, shape, .. } = self.locator();
+        let (Locator { rules, shape, .. }, limit) = (self.locator(), self.kick_limit());
         for (first, fingerprint) in other.residents() {
             let second = rules.placement().alternate(first, fingerprint, shape);
-            self.insert_at(Spot { fingerprint, first, second }, no_trace)?;
+            self.table_mut().insert_at(Spot { fingerprint, first, second }, limit, no_trace)?;
         }
+        self.len += other.len;
         Ok(self)
     }
 }

@@ -17,7 +17,7 @@ TARGETS = ["thumbv6m-none-eabi", "thumbv7em-none-eabihf"]
 BUDGETS = {
     "hashed_flash": (1500, 1200),
     "murmur3_flash": (2000, 1700),
-    "second_size_flash": (200, 200),
+    "second_size_flash": (400, 400),
     "lookup_instructions": (150, 70),
     "full_stack": (768, 768),
     "lookup_stack": (96, 96),

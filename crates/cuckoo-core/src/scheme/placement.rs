@@ -72,7 +72,8 @@ impl Placement {
 
 /// `(offset - bucket) mod buckets`, which undoes itself for any table size. The size is even and
 /// the offset odd, so one of a key's buckets is even and the other odd.
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(target_os = "none", inline(never))]
 pub fn reflect(bucket: u32, fingerprint: Fingerprint, buckets: u32) -> u32 {
     let offset = scale32(mix(fingerprint), buckets) | 1;
     let difference = offset.wrapping_sub(bucket);
