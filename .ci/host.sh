@@ -1,0 +1,99 @@
+# shellcheck shell=bash disable=SC2154
+# The stages that run on this machine's own target.
+
+stage_fmt() {
+    local workspace
+    for workspace in . fuzz crates/cuckoo-firmware; do
+        cargo fmt --check --all --manifest-path $workspace/Cargo.toml
+    done
+}
+
+stage_check() {
+    cargo check --locked --workspace
+}
+
+stage_clippy() {
+    local deny=(-- -D warnings)
+    cargo clippy --locked --workspace --all-targets --all-features "${deny[@]}"
+    RUSTFLAGS="--cfg fuzzing" CARGO_TARGET_DIR=$CARGO_TARGET_DIR/fuzz \
+        cargo clippy --locked --manifest-path fuzz/Cargo.toml "${deny[@]}"
+
+    need_cuckoo
+    for_target $m0 cargo clippy --locked -p cuckoo-core -p cuckoo-ffi "${deny[@]}"
+    cd crates/cuckoo-firmware || exit
+    for_target $m0 cargo clippy --locked --workspace "${deny[@]}"
+}
+
+stage_doc() {
+    RUSTDOCFLAGS="-D warnings" cargo doc --locked --workspace --all-features --no-deps
+}
+
+stage_test() {
+    cargo test --locked --workspace
+    cargo test --locked -p cuckoo-std --features serde serde
+}
+
+stage_loom() {
+    RUSTFLAGS="--cfg loom" CARGO_TARGET_DIR=$CARGO_TARGET_DIR/loom \
+        cargo test --locked -p cuckoo-core --test loom
+}
+
+stage_c() {
+    need_packages g++ make
+    need_crate cbindgen 0.29.4
+    need_cuckoo
+    cd crates/cuckoo-ffi || exit
+    cbindgen --quiet | diff -u include/cuckoo.h -
+
+    cd examples/hosted || exit
+    make run build/hosted++
+    printf 'tulip\nrose\niris\n' | cuckoo check build/flowers.cuckoo | diff - <(printf 'tulip\niris\n')
+
+    # Half of the keys are absent, and 8 bits give false positives among them.
+    local options filter=$scratch/keys.cuckoo keys=(Key{1..1000} KEY{1..2000})
+    for options in "" "--bits 8 --hasher murmur3" "--compact --ignore-case --hasher siphash"; do
+        # shellcheck disable=SC2086
+        printf '%s\n' Key{1..1000} | cuckoo build -o "$filter" $options
+        printf '%s\n' "${keys[@]}" | cuckoo check --verdicts "$filter" >"$scratch/verdicts"
+        build/hosted "$filter" "${keys[@]}" | cmp - "$scratch/verdicts"
+        build/hosted++ "$filter" "${keys[@]}" | cmp - "$scratch/verdicts"
+    done
+}
+
+stage_fuzz() {
+    need_packages g++
+    need_crate cargo-fuzz 0.13.2
+    # AddressSanitizer is unstable. Without it the fuzzer hardly gets past a magic number.
+    export RUSTC_BOOTSTRAP=1 CARGO_TARGET_DIR=$CARGO_TARGET_DIR/fuzz
+    local target targets options=(--sanitizer address --codegen-units 16)
+    targets=$(cargo fuzz list)
+    cargo fuzz build "${options[@]}"
+    for target in ${targets:?}; do
+        mkdir -p "fuzz/corpus/$target"
+        cargo fuzz run "${options[@]}" "$target" fuzz/{corpus,seeds}/"$target" \
+            -- -max_total_time=5 -verbosity=0 -print_funcs=0 -print_final_stats=1
+    done
+}
+
+stage_package() {
+    need_packages git
+    cargo package --locked --workspace --allow-dirty
+
+    # The debug profile reuses what the other stages have built.
+    local install=(cargo install --locked --debug --root)
+    "${install[@]}" "$scratch/path" --path crates/cuckoo-cli
+    "${install[@]}" "$scratch/git" --git "file://$PWD" cuckoo-cli
+    echo tulip | "$scratch/path/bin/cuckoo" build -o "$scratch/flowers.cuckoo"
+    "$scratch/git/bin/cuckoo" check "$scratch/flowers.cuckoo" -k tulip
+
+    local repository=$PWD project=$scratch/project
+    cargo new --quiet --lib --vcs none "$project"
+    cp rust-toolchain.toml "$project"
+    cd "$project" || exit
+    cargo add --quiet --path "$repository/crates/cuckoo-core"
+    echo '#![no_std]' >src/lib.rs
+    awk '/^```/ && found { exit } found; /^```rust/ { found = 1 }' "$repository/README.md" >>src/lib.rs
+    grep -q cuckoo_core src/lib.rs || fail "README.md has no Rust snippet that uses cuckoo_core"
+    cargo build
+    for_target $m0 cargo build
+}

@@ -1,0 +1,51 @@
+#include "board.h"
+#include "cuckoo.h"
+
+static void semihost(uint32_t operation, uintptr_t argument)
+{
+    register uint32_t r0 __asm__("r0") = operation;
+    register uintptr_t r1 __asm__("r1") = argument;
+    __asm__ volatile("bkpt 0xab" : "+r"(r0) : "r"(r1) : "memory");
+}
+
+void print(const char *text)
+{
+    enum { SYS_WRITE0 = 0x04 };
+    semihost(SYS_WRITE0, (uintptr_t)text);
+}
+
+void stop(int status)
+{
+    enum { SYS_EXIT = 0x18, RUN_TIME_ERROR = 0x20023, APPLICATION_EXIT = 0x20026 };
+    semihost(SYS_EXIT, status ? RUN_TIME_ERROR : APPLICATION_EXIT);
+}
+
+/* The M0 has no compare-and-swap, so the writer of a shared filter needs these two. */
+
+uint32_t cuckoo_enter_critical(void)
+{
+    uint32_t mask;
+    __asm__ volatile("mrs %0, primask\n cpsid i" : "=r"(mask) : : "memory");
+    return mask;
+}
+
+void cuckoo_leave_critical(uint32_t mask)
+{
+    __asm__ volatile("msr primask, %0" : : "r"(mask) : "memory");
+}
+
+void reset(void)
+{
+    extern char bss_start[], bss_end[];
+    for (char *byte = bss_start; byte < bss_end; byte++)
+        *byte = 0;
+    stop(main());
+}
+
+static void fault(void)
+{
+    print("hard fault\n");
+    stop(1);
+}
+
+__attribute__((section(".vectors"), used)) static void (*const vectors[])(void) = {reset, fault, fault};
