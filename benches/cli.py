@@ -1,0 +1,216 @@
+#!/usr/bin/env python3
+"""Times the `cuckoo` command beside `poppy` and DCSO `bloom`, and checks every answer.
+
+    cargo build --release -p cuckoo-cli
+    benches/cli.py [SECTION...] [--keys N] [--runs N] [--dir DIR]
+
+The sections are those of `SECTIONS`. The peers come from `cargo install poppy-filters` and
+Debian's `golang-github-dcso-bloom-cli`. It needs Linux, and GNU `time` for peak memory.
+"""
+
+import argparse
+import hashlib
+import os
+import random
+import shutil
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+TARGET = Path(__file__).resolve().parent.parent / "target"
+RATE = 0.0001
+SMALL = 1000
+WORDS = "a api blog cart docs images login news products search static support".split()
+
+
+def url(number: int) -> str:
+    """Distinct for each number, 45 to 76 bytes long, and 60 on average."""
+    mixed = number * 0x9E3779B97F4A7C15 % 2**64
+    section, page = WORDS[(mixed >> 40) % 12], "index-of-all-pages"[: (mixed >> 50) % 19]
+    return f"https://w{(mixed >> 20) % 9973}.example.com/{section}/{page}{mixed:016x}"
+
+
+def digest(number: int) -> str:
+    return hashlib.sha1(b"%d" % number).hexdigest()
+
+
+def record(number: int) -> str:
+    return f"{number % 1000},{url(number)},200"
+
+
+def log_line(number: int) -> str:
+    return f"GET {url(number)} 200"
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    peak_bytes: int
+
+
+@dataclass(frozen=True)
+class Bench:
+    """`keys` keys, and as many queries, of which the even numbers are keys."""
+
+    directory: Path
+    keys: int
+    runs: int
+
+    def listed(self, spell: Callable[[int], str] = url) -> str:
+        return self.generate(f"{spell.__name__}-keys", spell, iter(range(0, 2 * self.keys, 2)))
+
+    def queries(self, spell: Callable[[int], str] = url) -> str:
+        """Hits and misses in random order."""
+        coin = random.Random(1)
+        numbers = (2 * i + coin.getrandbits(1) for i in range(self.keys))
+        return self.generate(f"{spell.__name__}-queries", spell, numbers)
+
+    def generate(self, name: str, spell: Callable[[int], str], numbers: Iterator[int]) -> str:
+        path = self.directory / f"{name}-{self.keys}.txt"
+        if not path.exists():
+            partial = path.with_suffix(".partial")
+            with partial.open("w") as file:
+                file.writelines(spell(number) + "\n" for number in numbers)
+            partial.rename(path)
+        return path.name
+
+    def shell(self, command: str) -> str:
+        return subprocess.check_output(command, shell=True, cwd=self.directory, text=True)
+
+    def measure(self, command: str, before: str = "true") -> Run:
+        """The median time and the highest peak memory, with the output thrown away."""
+        times, peaks = [], []
+        for _ in range(self.runs):
+            self.shell(f"({before}) 2>/dev/null")
+            start = time.perf_counter()
+            timed = ["time", "-f", "%M", "sh", "-c", f"{command} >/dev/null 2>&1"]
+            done = subprocess.run(timed, cwd=self.directory, check=True, capture_output=True)
+            times.append(time.perf_counter() - start)
+            peaks.append(int(done.stderr) * 1024)
+        return Run(statistics.median(times), max(peaks))
+
+    def check(self, command: str) -> Run:
+        """Measures a query, which must print every hit, and misses at about the error rate."""
+        coin = random.Random(1)
+        hits = self.keys - sum(coin.getrandbits(1) for _ in range(self.keys))
+        printed = int(self.shell(f"{command} | wc -l"))
+        if not hits <= printed <= hits + 2 * RATE * self.keys + 5:
+            sys.exit(f"`{command}` printed {printed} lines for {hits} hits")
+        return self.measure(command)
+
+    def build(self, options: str) -> Run:
+        run = self.measure(f"cuckoo build -o f.cf -e {RATE} {options}", "rm -f f.cf f.cf.ledger")
+        self.expect_keys(self.keys)
+        return run
+
+    def expect_keys(self, keys: int) -> None:
+        if f'"items": {keys},' not in self.shell("cuckoo info --json f.cf"):
+            sys.exit(f"the filter does not hold {keys} keys")
+
+    def row(self, name: str, run: Run, base: Run | None = None, target: str = "") -> None:
+        ratio = f"{run.seconds / base.seconds:.2f}x" if base else ""
+        time_cells = f"{run.seconds * 1e3:,.1f} | {run.seconds * 1e9 / self.keys:,.1f}"
+        print(f"| {name} | {time_cells} | {run.peak_bytes / 1e6:,.0f} | {ratio} | {target} |")
+
+
+def peers(bench: Bench) -> None:
+    """Each ratio is a time over that of the `cuckoo` row above it."""
+    keys, queries, size = bench.listed(), bench.queries(), f"-p {RATE}"
+    bench.row("cuckoo build --no-ledger", bare := bench.build(f"--no-ledger {keys}"))
+    poppy = f"poppy create {size} -c {bench.keys} f.poppy && poppy insert f.poppy {keys}"
+    builds = {
+        "poppy create, insert": bench.measure(poppy),
+        "poppy create from the list": bench.measure(f"poppy create {size} f.poppy {keys}"),
+        "bloom create": bench.measure(f"bloom create {size} -n {bench.keys} f.bloom < {keys}"),
+    }
+    for name, run in builds.items():
+        bench.row(name, run, bare, "5x or more")
+    bench.row("cuckoo build", exact := bench.build(keys))
+    bench.row("the faster peer", min(builds.values(), key=lambda r: r.seconds), exact, "3x or more")
+    bench.row("cuckoo check", ours := bench.check(f"cuckoo check f.cf {queries}"))
+    bench.row("poppy check", bench.check(f"poppy check f.poppy {queries}"), ours, "15x or more")
+    bench.row("bloom check", bench.check(f"bloom check f.bloom < {queries}"), ours, "15x or more")
+    bench.row("cat, which only reads", bench.measure(f"cat {queries}"), ours)
+
+
+def updates(bench: Bench) -> None:
+    """Each ratio is a time over that of `build`."""
+    keys, queries = bench.listed(), bench.queries()
+    bench.row("build", base := bench.build(keys))
+    bench.shell("cp f.cf old.cf && cp f.cf.ledger old.cf.ledger")
+    restore = "cp old.cf f.cf && cp old.cf.ledger f.cf.ledger && sync"
+    hits = int(bench.shell(f"cuckoo check -c f.cf {queries}"))
+    for name, command, change in [
+        ("add one key", "add f.cf -k new", 1),
+        ("add the same list", f"add f.cf {keys}", 0),
+        ("add the queries, half of them new", f"add f.cf {queries}", bench.keys - hits),
+        ("remove the list", f"remove f.cf {keys}", -bench.keys),
+    ]:
+        bench.row(name, bench.measure(f"cuckoo {command}", restore), base, "1.5x or less")
+        held = int(bench.shell("cuckoo info --json f.cf").split()[2].rstrip(","))
+        if not 0 <= held - bench.keys - change <= (RATE * bench.keys + 5 if change > 1 else 0):
+            sys.exit(f"`{command}` left {held} keys")
+
+
+def modes(bench: Bench) -> None:
+    """Each ratio is a time over that of the same command on the plain file."""
+    keys, queries = bench.listed(), bench.queries()
+    bench.row("build --no-ledger", build := bench.build(f"--no-ledger {keys}"))
+    bench.row("check", check := bench.check(f"cuckoo check f.cf {queries}"))
+    piped = bench.measure(f"cat {keys} | cuckoo build -o f.cf -e {RATE} --no-ledger")
+    bench.row("build from a pipe", piped, build, "2x or less")
+    piped = bench.check(f"cat {queries} | cuckoo check f.cf")
+    bench.row("check from a pipe", piped, check, "2x or less")
+    bench.row("the pipe alone, into cat", bench.measure(f"cat {queries} | cat"), check)
+    for mode, column, spell in [
+        ("", "--field 2", log_line),
+        ("", "--field 2 --delimiter ,", record),
+        ("--hex", "", digest),
+        ("--ignore-case", "", url),
+        ("--compact", "", url),
+    ]:
+        target = "" if mode == "--compact" else "2x or less"
+        run = bench.build(f"--no-ledger {mode} {column} {bench.listed(spell)}")
+        bench.row(f"build {mode}{column}", run, build, target)
+        run = bench.check(f"cuckoo check f.cf {column} {bench.queries(spell)}")
+        bench.row(f"check {mode}{column}", run, check, target)
+
+
+def alone(bench: Bench) -> None:
+    """For `--keys 100000000`, where the peers would take many minutes."""
+    bench.row("build --no-ledger", bench.build(f"--no-ledger {bench.listed()}"))
+    bench.row("build", bench.build(bench.listed()))
+    bench.row("check", bench.check(f"cuckoo check f.cf {bench.queries()}"))
+
+
+def small(bench: Bench) -> None:
+    """The peers again on a short list. The times include a shell's start; 1x or more is the aim."""
+    peers(Bench(bench.directory, SMALL, 20 * bench.runs))
+
+
+SECTIONS = {section.__name__: section for section in [peers, small, updates, modes, alone]}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sections", nargs="*", default=list(SECTIONS)[:-1])
+    parser.add_argument("--keys", type=int, default=10_000_000)
+    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--dir", type=Path, default=TARGET / "cli-bench", help="for the inputs")
+    options = parser.parse_args()
+    os.environ["PATH"] = f"{TARGET / 'release'}{os.pathsep}{os.environ['PATH']}"
+    if missing := [tool for tool in ["cuckoo", "poppy", "bloom", "time"] if not shutil.which(tool)]:
+        sys.exit(f"not found: {', '.join(missing)}")
+    options.dir.mkdir(parents=True, exist_ok=True)
+    for name in options.sections:
+        print(f"\n{name}: {SECTIONS[name].__doc__}\n")
+        print("| | ms | ns a key | peak MB | ratio | target |\n|---|--:|--:|--:|--:|---|")
+        SECTIONS[name](Bench(options.dir, options.keys, options.runs))
+
+
+if __name__ == "__main__":
+    main()
