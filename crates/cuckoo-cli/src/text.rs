@@ -55,3 +55,16 @@ pub fn percent(share: f64) -> String {
 pub fn write_rows(out: &mut impl Write, rows: &[(&str, String)]) -> io::Result<()> {
     rows.iter().try_for_each(|(label, value)| writeln!(out, "{label:<14}{value}"))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn escaped_text_cannot_drive_a_terminal() {
+        let mut out = Vec::new();
+        escape("é\t\x1b[2J\x7f\u{9b}\u{202e}".as_bytes(), &mut out);
+        escape(b"\x9b", &mut out);
+        assert_eq!(str::from_utf8(&out), Ok("é\t\\x1b[2J\\x7f\\u{9b}\\u{202e}\\x9b"));
+    }
+}

@@ -104,15 +104,11 @@ impl Plan {
         let Params { buckets, bits, compact, .. } = params;
         let layout = LAYOUTS.iter().find(|layout| layout.1 == bits).map_or("", |layout| layout.0);
         let (hasher, flag) = (self.hasher, if compact { " --compact" } else { "" });
-        let buffer = if compact {
-            "none: `cuckoo_init` makes plain buckets".into()
-        } else {
-            format!("uint8_t buffer[CUCKOO_BUFFER_SIZE({buckets}, {bits})];")
-        };
+        let stored_bits = bits - u32::from(compact);
         let options = format!("--buckets {buckets} --bits {bits}{flag} --hasher {hasher} --fixed");
         [
             ("Rust", format!("CuckooFilter<{buckets}, {layout}, {hasher:?}>")),
-            ("C", buffer),
+            ("C", format!("uint8_t buffer[CUCKOO_BUFFER_SIZE({buckets}, {stored_bits})];")),
             ("build", format!("cuckoo build -o FILTER {options} KEYS")),
         ]
     }

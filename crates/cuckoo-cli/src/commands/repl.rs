@@ -1,6 +1,7 @@
 //! `cuckoo repl`
 
 use std::io::{self, BufWriter, IsTerminal, Read, Write};
+use std::ops::ControlFlow;
 
 use anyhow::Result;
 use cuckoo_std::{Classic, Fp8, HeapFilter, Params, Spot, Step};
@@ -66,18 +67,28 @@ impl Session {
                     writeln!(out)?
                 });
             }
-            for line in Lines::new(block.text()).map(<[u8]>::trim_ascii) {
-                let word_len = line.iter().take_while(|c| !c.is_ascii_whitespace()).count();
-                let (word, rest) = line.split_at(word_len);
-                match &word.to_ascii_uppercase()[..] {
-                    b"" => {}
-                    b"HELP" | b"?" if self.interactive => writeln!(out, "{COMMANDS}")?,
-                    b"QUIT" | b"EXIT" if self.interactive => return Ok(()),
-                    b"INIT" => writeln!(out, "{}", self.init(rest.trim_ascii()))?,
-                    command => self.answer(command, rest.trim_ascii(), out)?,
+            let (mut rest, mut lines) = (Lines::new(block.text()), Vec::new());
+            while rest.next_batch(&mut lines) {
+                for line in &lines {
+                    if self.obey(line.trim_ascii(), out)?.is_break() {
+                        return Ok(());
+                    }
                 }
             }
         }
+    }
+
+    fn obey(&mut self, line: &[u8], out: &mut impl Write) -> io::Result<ControlFlow<()>> {
+        let word_len = line.iter().take_while(|c| !c.is_ascii_whitespace()).count();
+        let (word, rest) = line.split_at(word_len);
+        match &word.to_ascii_uppercase()[..] {
+            b"" => {}
+            b"HELP" | b"?" if self.interactive => writeln!(out, "{COMMANDS}")?,
+            b"QUIT" | b"EXIT" if self.interactive => return Ok(ControlFlow::Break(())),
+            b"INIT" => writeln!(out, "{}", self.init(rest.trim_ascii()))?,
+            command => self.answer(command, rest.trim_ascii(), out)?,
+        }
+        Ok(ControlFlow::Continue(()))
     }
 
     fn init(&mut self, buckets: &[u8]) -> &'static str {

@@ -8,9 +8,6 @@ use cuckoo_std::KeyMode;
 use super::field::{Column, Field};
 use super::{Lines, hex};
 
-/// The most lines in a [`Batch`].
-const BATCH: usize = 2048;
-
 /// Why a line has no key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Fault {
@@ -56,19 +53,14 @@ pub struct Syntax {
 impl Syntax {
     /// Passes the lines of `text` to `each`, up to any bad one, and counts them with the blank ones.
     pub fn parse(self, text: &[u8], mut each: impl FnMut(Batch)) -> Result<usize, BadLine> {
-        let (mut rest, mut count) = (Lines::new(text), 0);
-        let mut lines = Vec::with_capacity(BATCH);
-        loop {
-            lines.clear();
-            lines.extend(rest.by_ref().take(BATCH));
-            if lines.is_empty() {
-                return Ok(count);
-            }
+        let (mut rest, mut lines, mut count) = (Lines::new(text), Vec::new(), 0);
+        while rest.next_batch(&mut lines) {
             let len = lines.len();
             self.parse_lines(&mut lines, &mut each)
                 .map_err(|bad| BadLine { index: count + bad.index, ..bad })?;
             count += len;
         }
+        Ok(count)
     }
 
     /// Whether the text holds no key, but only what a key mode would trim.

@@ -113,8 +113,16 @@ impl Hashing {
     fn digest_with<H: KeyHasher>(self, keys: &[impl AsRef<[u8]>], digests: &mut [Digest]) {
         let Self { key_mode, seed, .. } = self;
         for (digest, key) in digests.iter_mut().zip(keys) {
-            let hash = key_mode.hash(key.as_ref(), |key| H::hash(key, seed));
-            let extra = key_mode.hash(key.as_ref(), |key| Xxh3::hash(key, seed ^ EXTRA_SEED));
+            let hash = key_mode.hash(
+                key.as_ref(),
+                #[inline(always)]
+                |key| H::hash(key, seed),
+            );
+            let extra = key_mode.hash(
+                key.as_ref(),
+                #[inline(always)]
+                |key| Xxh3::hash(key, seed ^ EXTRA_SEED),
+            );
             *digest = Digest::new(hash, extra as u32);
         }
     }
