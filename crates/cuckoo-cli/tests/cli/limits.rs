@@ -1,0 +1,46 @@
+//! Past a limit comes a clear refusal.
+
+use crate::sandbox::{Sandbox, list};
+
+const MAX_LINE: usize = 16 << 20;
+
+#[test]
+fn a_line_of_16_mib_is_a_key_and_a_longer_one_is_refused() {
+    let longest = "x".repeat(MAX_LINE);
+    let sandbox = Sandbox::with_filter("--bits 32", format!("a\r\n{longest}\r\nb"));
+    assert_eq!(sandbox.found(format!("{}y\n{longest}", &longest[1..])), 1);
+    for end in ["", "\n"] {
+        sandbox.pipe("add f", format!("a\n{longest}x{end}")).refuses(":2: the line is longer");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn an_endless_line_is_refused_in_little_memory() {
+    let script = "ulimit -v 200000; yes | tr -d '\\n' | $CUCKOO build -o f";
+    Sandbox::new().shell(script).refuses("longer than 16 MiB");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_table_that_outgrows_memory_is_an_error() {
+    let sandbox = Sandbox::with_filter("--capacity 40M --no-ledger", "");
+    for command in ["build -o g -n 1G", "check f -k a", "add f -k a", "info f"] {
+        sandbox.shell(&format!("ulimit -v 50000; $CUCKOO {command}")).refuses("out of memory");
+    }
+    let repl = "ulimit -v 50000; printf 'INIT 1\\nINIT 268435456\\nADD a' | $CUCKOO repl";
+    sandbox.shell(repl).prints("OK\nERR MEMORY\nOK\n");
+    assert_eq!(sandbox.names(), ["f"]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn too_many_keys_are_an_error_but_repeats_and_queries_take_no_memory() {
+    let sandbox = Sandbox::with_filter("", list(0..10));
+    let limited = |source: &str, command: &str| {
+        sandbox.shell(&format!("{source} | (ulimit -v 60000; $CUCKOO {command})"))
+    };
+    limited("seq 10000000", "add f").refuses("out of memory");
+    limited("yes | head -n 10000000", "add f").exits(0).says("added 1 key ");
+    limited("yes | head -n 40000000", "check f -c").prints("40000000\n");
+}
