@@ -1,6 +1,11 @@
 # shellcheck shell=bash disable=SC2154
 # The stages that run on this machine's own target.
 
+# with_cfg NAME COMMAND...: naming a target keeps the flag from rebuilding every procedural macro.
+with_cfg() {
+    RUSTFLAGS="--cfg $1" CARGO_BUILD_TARGET=host-tuple "${@:2}"
+}
+
 stage_fmt() {
     local workspace
     for workspace in . fuzz crates/cuckoo-firmware; do
@@ -9,19 +14,20 @@ stage_fmt() {
 }
 
 stage_check() {
-    cargo check --locked --workspace
+    cargo check --locked --workspace --all-targets
 }
 
 stage_clippy() {
     local deny=(-- -D warnings)
     cargo clippy --locked --workspace --all-targets --all-features "${deny[@]}"
-    RUSTFLAGS="--cfg fuzzing" CARGO_TARGET_DIR=$CARGO_TARGET_DIR/fuzz \
+    # Clippy links nothing, so libFuzzer need not be compiled.
+    CUSTOM_LIBFUZZER_PATH=unused/libunused.a with_cfg fuzzing \
         cargo clippy --locked --manifest-path fuzz/Cargo.toml "${deny[@]}"
 
     need_cuckoo
-    for_target $m0 cargo clippy --locked -p cuckoo-core -p cuckoo-ffi "${deny[@]}"
+    for_target "$m0" cargo clippy --locked -p cuckoo-core -p cuckoo-ffi "${deny[@]}"
     cd crates/cuckoo-firmware || exit
-    for_target $m0 cargo clippy --locked --workspace "${deny[@]}"
+    for_target "$m0" cargo clippy --locked --workspace "${deny[@]}"
 }
 
 stage_doc() {
@@ -34,8 +40,7 @@ stage_test() {
 }
 
 stage_loom() {
-    RUSTFLAGS="--cfg loom" CARGO_TARGET_DIR=$CARGO_TARGET_DIR/loom \
-        cargo test --locked -p cuckoo-core --test loom
+    with_cfg loom cargo test --locked -p cuckoo-core --test loom
 }
 
 stage_c() {
@@ -71,7 +76,8 @@ stage_fuzz() {
     for target in ${targets:?}; do
         mkdir -p "fuzz/corpus/$target"
         cargo fuzz run "${options[@]}" "$target" fuzz/{corpus,seeds}/"$target" \
-            -- -max_total_time=5 -verbosity=0 -print_funcs=0 -print_final_stats=1
+            -- -max_total_time=5 -verbosity=0 -print_funcs=0 -print_final_stats=1 2>&1 |
+            grep -v '# Uses: '
     done
 }
 
@@ -95,5 +101,5 @@ stage_package() {
     awk '/^```/ && found { exit } found; /^```rust/ { found = 1 }' "$repository/README.md" >>src/lib.rs
     grep -q cuckoo_core src/lib.rs || fail "README.md has no Rust snippet that uses cuckoo_core"
     cargo build
-    for_target $m0 cargo build
+    for_target "$m0" cargo build
 }
