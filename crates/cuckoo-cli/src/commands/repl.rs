@@ -63,9 +63,8 @@ impl Session {
             }
             out.flush()?;
             if !blocks.read(&mut block)? {
-                return Ok(if self.interactive {
-                    writeln!(out)?
-                });
+                // The shell's prompt should not follow ours on its line.
+                return Ok(out.write_all(if self.interactive { b"\n" } else { b"" })?);
             }
             let (mut rest, mut lines) = (Lines::new(block.text()), Vec::new());
             while rest.next_batch(&mut lines) {

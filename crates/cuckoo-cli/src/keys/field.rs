@@ -1,5 +1,6 @@
 //! Takes one column from a line.
 
+use std::fmt;
 use std::num::NonZeroUsize;
 
 use memchr::{memchr, memchr2};
@@ -7,7 +8,7 @@ use memchr::{memchr, memchr2};
 use super::syntax::Fault;
 
 /// Which part of a line is its key.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Column {
     /// Counted from 1.
     pub number: NonZeroUsize,
@@ -38,16 +39,16 @@ impl<'a> Field<'a> {
 }
 
 impl Column {
-    #[inline]
+    #[inline(always)]
     pub(super) fn of(self, line: &[u8]) -> Result<Field<'_>, Fault> {
         let field = match self.delimiter {
             Some(delimiter) => self.delimited(line, delimiter)?,
             None => self.between_blanks(line).map(Field::plain),
         };
-        field.ok_or(Fault::MissingField(self.number))
+        field.ok_or(Fault::MissingField(self))
     }
 
-    #[inline]
+    #[inline(always)]
     fn between_blanks(self, mut rest: &[u8]) -> Option<&[u8]> {
         let mut field = rest;
         for _ in 0..self.number.get() {
@@ -57,7 +58,7 @@ impl Column {
         Some(field)
     }
 
-    #[inline]
+    #[inline(always)]
     fn delimited(self, mut rest: &[u8], delimiter: u8) -> Result<Option<Field<'_>>, Fault> {
         let mut wanted = None;
         for number in 1.. {
@@ -72,6 +73,16 @@ impl Column {
             }
         }
         Ok(wanted)
+    }
+}
+
+impl fmt::Display for Column {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "field {} when the line is split on ", self.number)?;
+        match self.delimiter {
+            Some(delimiter) => write!(f, "`{}`", delimiter.escape_ascii()),
+            None => f.write_str("blanks (--delimiter splits it otherwise)"),
+        }
     }
 }
 

@@ -1,6 +1,5 @@
 //! Finds the key in each line.
 
-use std::num::NonZeroUsize;
 use std::ops::Range;
 
 use cuckoo_std::KeyMode;
@@ -11,8 +10,8 @@ use super::{Lines, hex};
 /// Why a line has no key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Fault {
-    #[error("there is no field {0}")]
-    MissingField(NonZeroUsize),
+    #[error("there is no {0}")]
+    MissingField(Column),
     #[error("a quote is not closed: a field cannot span lines")]
     OpenQuote,
     #[error("a field goes on after its closing quote")]
@@ -108,7 +107,10 @@ impl Syntax {
 
     #[inline(always)]
     fn key<'a>(self, line: &'a [u8], decoded: &mut Vec<u8>) -> Result<Place<'a>, Fault> {
-        let field = self.column.map_or(Ok(Field::plain(line)), |column| column.of(line))?;
+        let field = match self.column {
+            Some(column) => column.of(line)?,
+            None => Field::plain(line),
+        };
         let start = decoded.len();
         if self.key_mode == KeyMode::Hex {
             hex::decode(field.text, decoded)?;

@@ -81,7 +81,8 @@ fn any_bucket_count_works_or_is_refused() {
 
 #[test]
 fn keys_with_a_pattern_get_the_load_and_error_rate_of_random_ones() {
-    let patterns: [(&str, fn(u32) -> String); 4] = [
+    type Spell = fn(u32) -> String;
+    let patterns: [(&str, Spell); 4] = [
         ("", |n| format!("{n}\n")),
         ("--hex", |n| format!("{n:08x}\n")),
         ("--hasher murmur3", |n| format!("{}\n", std::net::Ipv4Addr::from(0x0a00_0000 + n))),
