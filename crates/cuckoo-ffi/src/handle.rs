@@ -3,10 +3,8 @@
 use core::hint::cold_path;
 use core::mem::MaybeUninit;
 
-use cuckoo_core::{Filter, Image};
-
-use crate::features::{Layout, Scheme};
-use crate::raw::{Buffer, check};
+use crate::borrowed::Borrowed;
+use crate::raw::check;
 use crate::shared::AnyShared;
 use crate::{CUCKOO_NOT_OPEN, CUCKOO_READ_ONLY, Code};
 
@@ -36,8 +34,6 @@ impl Default for CuckooShared {
         Self { opaque: [MaybeUninit::zeroed(); _] }
     }
 }
-
-pub(crate) type Borrowed = Filter<Image<Buffer>, Layout, Scheme>;
 
 /// A struct that holds a [`Slot`].
 pub(crate) trait Handle {

@@ -23,6 +23,7 @@
 #[cfg(not(target_os = "none"))]
 extern crate std;
 
+mod borrowed;
 #[allow(unsafe_code)]
 #[allow(clippy::missing_safety_doc, reason = "the crate has one contract for all functions")]
 mod exports;

@@ -77,18 +77,18 @@ impl<S: FixedScheme> ByWidth<S> {
 
 /// Evaluates `$body` with the core's filter, in a function that returns a `Result`. The guards
 /// leave out the code for kinds that `create` never makes.
-macro_rules! with_filter {
+macro_rules! with_shared {
     ($shared:expr, |$filter:ident| $body:expr) => {{
         use $crate::{features::has_hasher, shared::ByHasher::*};
         match &$shared.filter {
             Xxh3(any) if const { has_hasher($crate::CUCKOO_XXH3) } => {
-                with_filter!(@width any, |$filter| $body)
+                with_shared!(@width any, |$filter| $body)
             }
             Murmur3(any) if const { has_hasher($crate::CUCKOO_MURMUR3) } => {
-                with_filter!(@width any, |$filter| $body)
+                with_shared!(@width any, |$filter| $body)
             }
             SipHash(any) if const { has_hasher($crate::CUCKOO_SIPHASH) } => {
-                with_filter!(@width any, |$filter| $body)
+                with_shared!(@width any, |$filter| $body)
             }
             _ => return Err($crate::Code($crate::CUCKOO_NOT_OPEN)),
         }
@@ -103,12 +103,12 @@ macro_rules! with_filter {
         }
     }};
 }
-pub(crate) use with_filter;
+pub(crate) use with_shared;
 
-/// Like [`with_filter`], with the filter's writer.
+/// Like [`with_shared`], with the filter's writer.
 macro_rules! with_writer {
     ($shared:expr, |$writer:pat_param| $body:expr) => {
-        with_filter!($shared, |filter| {
+        with_shared!($shared, |filter| {
             let $writer = filter.try_writer().ok_or($crate::Code($crate::CUCKOO_BUSY))?;
             $body
         })

@@ -94,10 +94,10 @@ impl Status for bool {
     }
 }
 
-impl Status for usize {
+impl Status for c_int {
     #[inline]
     fn status(self) -> c_int {
-        self as c_int
+        self
     }
 }
 

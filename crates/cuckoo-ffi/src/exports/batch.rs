@@ -2,6 +2,7 @@
 
 use core::mem::MaybeUninit;
 
+use crate::borrowed::with_borrowed;
 use crate::{CuckooFilter, CuckooKey, Status, amount, handle, raw};
 
 /// Stores each key's result, if there is room for results.
@@ -24,10 +25,12 @@ pub unsafe extern "C" fn cuckoo_insert_many(
     count: usize,
     results: *mut i8,
 ) -> isize {
-    // SAFETY: the contract.
-    amount(|| unsafe {
-        let each = report(raw::output(results, count)?);
-        Ok(handle::write(filter)?.insert_many(raw::keys(keys, count)?, each))
+    amount(|| {
+        // SAFETY: the contract.
+        let (filter, keys, results) = unsafe {
+            (handle::write(filter)?, raw::keys(keys, count)?, raw::output(results, count)?)
+        };
+        Ok(with_borrowed!(filter, |filter| filter.insert_many(keys, report(results))))
     })
 }
 
@@ -39,10 +42,12 @@ pub unsafe extern "C" fn cuckoo_contains_many(
     count: usize,
     results: *mut i8,
 ) -> isize {
-    // SAFETY: the contract.
-    amount(|| unsafe {
-        let each = report(raw::output(results, count)?);
-        Ok(handle::read(filter)?.contains_many(raw::keys(keys, count)?, each))
+    amount(|| {
+        // SAFETY: the contract.
+        let (filter, keys, results) = unsafe {
+            (handle::read(filter)?, raw::keys(keys, count)?, raw::output(results, count)?)
+        };
+        Ok(with_borrowed!(filter, |filter| filter.contains_many(keys, report(results))))
     })
 }
 
@@ -54,10 +59,12 @@ pub unsafe extern "C" fn cuckoo_remove_many(
     count: usize,
     results: *mut i8,
 ) -> isize {
-    // SAFETY: the contract.
-    amount(|| unsafe {
-        let each = report(raw::output(results, count)?);
-        Ok(handle::write(filter)?.remove_many(raw::keys(keys, count)?, each))
+    amount(|| {
+        // SAFETY: the contract.
+        let (filter, keys, results) = unsafe {
+            (handle::write(filter)?, raw::keys(keys, count)?, raw::output(results, count)?)
+        };
+        Ok(with_borrowed!(filter, |filter| filter.remove_many(keys, report(results))))
     })
 }
 
@@ -69,10 +76,12 @@ pub unsafe extern "C" fn cuckoo_insert_many_u64(
     count: usize,
     results: *mut i8,
 ) -> isize {
-    // SAFETY: the contract.
-    amount(|| unsafe {
-        let each = report(raw::output(results, count)?);
-        Ok(handle::write(filter)?.insert_many(raw::items(keys, count)?, each))
+    amount(|| {
+        // SAFETY: the contract.
+        let (filter, keys, results) = unsafe {
+            (handle::write(filter)?, raw::items(keys, count)?, raw::output(results, count)?)
+        };
+        Ok(with_borrowed!(filter, |filter| filter.insert_many(keys, report(results))))
     })
 }
 
@@ -84,10 +93,12 @@ pub unsafe extern "C" fn cuckoo_contains_many_u64(
     count: usize,
     results: *mut i8,
 ) -> isize {
-    // SAFETY: the contract.
-    amount(|| unsafe {
-        let each = report(raw::output(results, count)?);
-        Ok(handle::read(filter)?.contains_many(raw::items(keys, count)?, each))
+    amount(|| {
+        // SAFETY: the contract.
+        let (filter, keys, results) = unsafe {
+            (handle::read(filter)?, raw::items(keys, count)?, raw::output(results, count)?)
+        };
+        Ok(with_borrowed!(filter, |filter| filter.contains_many(keys, report(results))))
     })
 }
 
@@ -99,9 +110,11 @@ pub unsafe extern "C" fn cuckoo_remove_many_u64(
     count: usize,
     results: *mut i8,
 ) -> isize {
-    // SAFETY: the contract.
-    amount(|| unsafe {
-        let each = report(raw::output(results, count)?);
-        Ok(handle::write(filter)?.remove_many(raw::items(keys, count)?, each))
+    amount(|| {
+        // SAFETY: the contract.
+        let (filter, keys, results) = unsafe {
+            (handle::write(filter)?, raw::items(keys, count)?, raw::output(results, count)?)
+        };
+        Ok(with_borrowed!(filter, |filter| filter.remove_many(keys, report(results))))
     })
 }

@@ -2,7 +2,8 @@
 
 use core::ffi::{c_char, c_int, c_void};
 
-use crate::handle::{self, Access, Borrowed};
+use crate::borrowed::{Borrowed, with_borrowed};
+use crate::handle::{self, Access};
 use crate::raw::{self, Buffer};
 use crate::{
     CUCKOO_TOO_SHORT, Code, CuckooFilter, CuckooParams, CuckooSink, CuckooStats, amount, describe,
@@ -22,7 +23,7 @@ pub unsafe extern "C" fn cuckoo_init(
         handle::open(filter, Access::Write, || {
             let params = raw::check(params, 1)?.read().parse()?;
             let buffer = Buffer::new(buffer, size)?.zeroed(params.image_len()?);
-            Ok(Borrowed::create_as(buffer.ok_or(Code(CUCKOO_TOO_SHORT))?, params)?)
+            Ok(Borrowed::create(buffer.ok_or(Code(CUCKOO_TOO_SHORT))?, params)?)
         })
     })
 }
@@ -37,7 +38,7 @@ pub unsafe extern "C" fn cuckoo_open(
 ) -> c_int {
     // SAFETY: the contract.
     status(|| unsafe {
-        handle::open(filter, Access::Write, || Ok(Borrowed::open_as(Buffer::new(image, size)?)?))
+        handle::open(filter, Access::Write, || Ok(Borrowed::open(Buffer::new(image, size)?)?))
     })
 }
 
@@ -50,15 +51,18 @@ pub unsafe extern "C" fn cuckoo_open_read_only(
 ) -> c_int {
     // SAFETY: the contract. With this access `handle::write` fails, so `as_mut` is out of reach.
     status(|| unsafe {
-        handle::open(filter, Access::Read, || Ok(Borrowed::open_as(Buffer::new(image, size)?)?))
+        handle::open(filter, Access::Read, || Ok(Borrowed::open(Buffer::new(image, size)?)?))
     })
 }
 
 /// Turns the filter's own buffer into an image that is up to date, and returns the image's size.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cuckoo_seal(filter: *mut CuckooFilter) -> isize {
-    // SAFETY: the contract.
-    amount(|| Ok(unsafe { handle::write(filter) }?.seal().len()))
+    amount(|| {
+        // SAFETY: the contract.
+        let filter = unsafe { handle::write(filter) }?;
+        Ok(with_borrowed!(filter, |filter| filter.seal().len()))
+    })
 }
 
 /// Passes the filter's image to `sink`, in chunks of any size, without a copy of the table.
@@ -68,8 +72,11 @@ pub unsafe extern "C" fn cuckoo_write_image(
     sink: CuckooSink,
     context: *mut c_void,
 ) -> c_int {
-    // SAFETY: the contract.
-    status(|| unsafe { handle::read(filter)?.write_image(raw::sink(sink, context)?) })
+    status(|| {
+        // SAFETY: the contract.
+        let (filter, sink) = unsafe { (handle::read(filter)?, raw::sink(sink, context)?) };
+        with_borrowed!(filter, |filter| filter.write_image(sink))
+    })
 }
 
 /// Replaces the keys, the seed and the key mode with those of `image`, whose other parameters must
@@ -80,29 +87,43 @@ pub unsafe extern "C" fn cuckoo_restore(
     image: *const c_void,
     size: usize,
 ) -> c_int {
-    // SAFETY: the contract.
-    status(|| unsafe { Ok(handle::write(filter)?.restore(raw::bytes(image, size)?)?) })
+    status(|| {
+        // SAFETY: the contract.
+        let (filter, image) = unsafe { (handle::write(filter)?, raw::bytes(image, size)?) };
+        Ok(with_borrowed!(filter, |filter| filter.restore(image))?)
+    })
 }
 
 /// Removes every key.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cuckoo_clear(filter: *mut CuckooFilter) -> c_int {
-    // SAFETY: the contract.
-    status(|| unsafe { handle::write(filter) }.map(Borrowed::clear))
+    status(|| {
+        // SAFETY: the contract.
+        let filter = unsafe { handle::write(filter) }?;
+        with_borrowed!(filter, |filter| filter.clear());
+        Ok(())
+    })
 }
 
 /// Bounds the time of an insert, at some cost in load. The default, and the most, is 500 kicks.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cuckoo_set_kick_limit(filter: *mut CuckooFilter, limit: u16) -> c_int {
-    // SAFETY: the contract.
-    status(|| unsafe { handle::write(filter) }.map(|filter| filter.set_kick_limit(limit)))
+    status(|| {
+        // SAFETY: the contract.
+        let filter = unsafe { handle::write(filter) }?;
+        with_borrowed!(filter, |filter| filter.set_kick_limit(limit));
+        Ok(())
+    })
 }
 
 /// Returns the number of keys, counting each copy.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cuckoo_len(filter: *const CuckooFilter) -> isize {
-    // SAFETY: the contract.
-    amount(|| unsafe { handle::read(filter) }.map(Borrowed::len))
+    amount(|| {
+        // SAFETY: the contract.
+        let filter = unsafe { handle::read(filter) }?;
+        Ok(with_borrowed!(filter, |filter| filter.len()))
+    })
 }
 
 /// Fills in `stats`.
@@ -113,8 +134,9 @@ pub unsafe extern "C" fn cuckoo_get_stats(
 ) -> c_int {
     // SAFETY: the contract.
     status(|| unsafe {
-        let filter = handle::read(filter)?;
-        raw::check(stats, 1)?.write(CuckooStats::new(filter.params(), filter.len())?);
+        let (params, len) =
+            with_borrowed!(handle::read(filter)?, |filter| (filter.params(), filter.len()));
+        raw::check(stats, 1)?.write(CuckooStats::new(params, len)?);
         Ok(())
     })
 }

@@ -2,7 +2,8 @@
 
 use core::ffi::{c_int, c_void};
 
-use crate::{CuckooFilter, handle, raw, status};
+use crate::borrowed::{with_borrowed, with_usual_first};
+use crate::{CuckooFilter, Status, handle, raw, status};
 
 /// Adds one copy of a key. Returns `CUCKOO_OK`, `CUCKOO_FULL` or `CUCKOO_TOO_MANY_COPIES`.
 #[unsafe(no_mangle)]
@@ -11,8 +12,11 @@ pub unsafe extern "C" fn cuckoo_insert(
     key: *const c_void,
     size: usize,
 ) -> c_int {
-    // SAFETY: the contract.
-    status(|| unsafe { Ok(handle::write(filter)?.insert(raw::bytes(key, size)?)) })
+    status(|| {
+        // SAFETY: the contract.
+        let (filter, key) = unsafe { (handle::write(filter)?, raw::bytes(key, size)?) };
+        Ok(with_usual_first!(filter, |filter| filter.insert(key).status()))
+    })
 }
 
 /// Adds a key unless the filter answers MAYBE for it. Returns 1 if it was added, and 0 if not.
@@ -22,8 +26,11 @@ pub unsafe extern "C" fn cuckoo_insert_if_absent(
     key: *const c_void,
     size: usize,
 ) -> c_int {
-    // SAFETY: the contract.
-    status(|| unsafe { Ok(handle::write(filter)?.insert_if_absent(raw::bytes(key, size)?)) })
+    status(|| {
+        // SAFETY: the contract.
+        let (filter, key) = unsafe { (handle::write(filter)?, raw::bytes(key, size)?) };
+        Ok(with_borrowed!(filter, |filter| filter.insert_if_absent(key).status()))
+    })
 }
 
 /// Returns `CUCKOO_MAYBE` or `CUCKOO_NO`. Reads two buckets.
@@ -33,8 +40,11 @@ pub unsafe extern "C" fn cuckoo_contains(
     key: *const c_void,
     size: usize,
 ) -> c_int {
-    // SAFETY: the contract.
-    status(|| unsafe { Ok(handle::read(filter)?.contains(raw::bytes(key, size)?)) })
+    status(|| {
+        // SAFETY: the contract.
+        let (filter, key) = unsafe { (handle::read(filter)?, raw::bytes(key, size)?) };
+        Ok(with_usual_first!(filter, |filter| filter.contains(key).status()))
+    })
 }
 
 /// Returns how many copies of a key there may be: never fewer than it has, and at most eight.
@@ -44,8 +54,11 @@ pub unsafe extern "C" fn cuckoo_count(
     key: *const c_void,
     size: usize,
 ) -> c_int {
-    // SAFETY: the contract.
-    status(|| unsafe { Ok(handle::read(filter)?.count(raw::bytes(key, size)?)) })
+    status(|| {
+        // SAFETY: the contract.
+        let (filter, key) = unsafe { (handle::read(filter)?, raw::bytes(key, size)?) };
+        Ok(with_borrowed!(filter, |filter| filter.count(key) as c_int))
+    })
 }
 
 /// Removes one copy of a key. Returns 1 if there was one, and 0 if not.
@@ -57,27 +70,39 @@ pub unsafe extern "C" fn cuckoo_remove(
     key: *const c_void,
     size: usize,
 ) -> c_int {
-    // SAFETY: the contract.
-    status(|| unsafe { Ok(handle::write(filter)?.remove(raw::bytes(key, size)?)) })
+    status(|| {
+        // SAFETY: the contract.
+        let (filter, key) = unsafe { (handle::write(filter)?, raw::bytes(key, size)?) };
+        Ok(with_usual_first!(filter, |filter| filter.remove(key).status()))
+    })
 }
 
 /// `cuckoo_insert` for the eight little-endian bytes of `key`, and faster.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cuckoo_insert_u64(filter: *mut CuckooFilter, key: u64) -> c_int {
-    // SAFETY: the contract.
-    status(|| Ok(unsafe { handle::write(filter) }?.insert(key)))
+    status(|| {
+        // SAFETY: the contract.
+        let filter = unsafe { handle::write(filter) }?;
+        Ok(with_usual_first!(filter, |filter| filter.insert(key).status()))
+    })
 }
 
 /// `cuckoo_contains` for the eight little-endian bytes of `key`, and faster.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cuckoo_contains_u64(filter: *const CuckooFilter, key: u64) -> c_int {
-    // SAFETY: the contract.
-    status(|| Ok(unsafe { handle::read(filter) }?.contains(key)))
+    status(|| {
+        // SAFETY: the contract.
+        let filter = unsafe { handle::read(filter) }?;
+        Ok(with_usual_first!(filter, |filter| filter.contains(key).status()))
+    })
 }
 
 /// `cuckoo_remove` for the eight little-endian bytes of `key`, and faster.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cuckoo_remove_u64(filter: *mut CuckooFilter, key: u64) -> c_int {
-    // SAFETY: the contract.
-    status(|| Ok(unsafe { handle::write(filter) }?.remove(key)))
+    status(|| {
+        // SAFETY: the contract.
+        let filter = unsafe { handle::write(filter) }?;
+        Ok(with_usual_first!(filter, |filter| filter.remove(key).status()))
+    })
 }

@@ -5,7 +5,7 @@ use core::sync::atomic::Ordering::Relaxed;
 
 use super::batch::report;
 use crate::handle::{self, Access};
-use crate::shared::{AnyShared, with_filter, with_writer};
+use crate::shared::{AnyShared, with_shared, with_writer};
 use crate::{CuckooKey, CuckooParams, CuckooShared, CuckooSink, CuckooStats, amount, raw, status};
 
 /// Makes an empty shared filter in `buffer`, which needs `CUCKOO_BUFFER_SIZE(buckets, bits)` bytes
@@ -36,7 +36,7 @@ pub unsafe extern "C" fn cuckoo_shared_contains(
     status(|| {
         // SAFETY: the contract.
         let (shared, key) = unsafe { (handle::read(shared)?, raw::bytes(key, size)?) };
-        Ok(with_filter!(shared, |filter| filter.contains(key)))
+        Ok(with_shared!(shared, |filter| filter.contains(key)))
     })
 }
 
@@ -53,7 +53,7 @@ pub unsafe extern "C" fn cuckoo_shared_contains_many(
         let (shared, keys, results) = unsafe {
             (handle::read(shared)?, raw::keys(keys, count)?, raw::output(results, count)?)
         };
-        Ok(with_filter!(shared, |filter| filter.contains_many(keys, report(results))))
+        Ok(with_shared!(shared, |filter| filter.contains_many(keys, report(results))))
     })
 }
 
@@ -63,7 +63,7 @@ pub unsafe extern "C" fn cuckoo_shared_len(shared: *const CuckooShared) -> isize
     amount(|| {
         // SAFETY: the contract.
         let shared = unsafe { handle::read(shared) }?;
-        Ok(with_filter!(shared, |filter| filter.len()))
+        Ok(with_shared!(shared, |filter| filter.len()))
     })
 }
 
@@ -76,7 +76,7 @@ pub unsafe extern "C" fn cuckoo_shared_get_stats(
     // SAFETY: the contract.
     status(|| unsafe {
         let (params, len) =
-            with_filter!(handle::read(shared)?, |filter| (filter.params(), filter.len()));
+            with_shared!(handle::read(shared)?, |filter| (filter.params(), filter.len()));
         raw::check(stats, 1)?.write(CuckooStats::new(params, len)?);
         Ok(())
     })
