@@ -52,9 +52,9 @@ stage_c() {
 
     cd examples/hosted || exit
     make run build/hosted++
-    printf 'tulip\nrose\niris\n' | cuckoo check build/flowers.cuckoo | diff - <(printf 'tulip\niris\n')
+    cuckoo check build/flowers.cuckoo -k tulip -k rose -k iris | diff - <(printf 'tulip\niris\n')
 
-    # Half of the keys are absent, and 8 bits give false positives among them.
+    # Most of these keys are absent, and 8 bits give false positives among them.
     local options filter=$scratch/keys.cuckoo keys=(Key{1..1000} KEY{1..2000})
     for options in "" "--bits 8 --hasher murmur3" "--compact --ignore-case --hasher siphash"; do
         # shellcheck disable=SC2086
@@ -98,7 +98,8 @@ stage_package() {
     cd "$project" || exit
     cargo add --quiet --path "$repository/crates/cuckoo-core"
     echo '#![no_std]' >src/lib.rs
-    awk '/^```/ && found { exit } found; /^```rust/ { found = 1 }' "$repository/README.md" >>src/lib.rs
+    awk '/^```/ && found { exit } found; /^```rust/ { found = 1 }' \
+        "$repository/README.md" >>src/lib.rs
     grep -q cuckoo_core src/lib.rs || fail "README.md has no Rust snippet that uses cuckoo_core"
     cargo build
     for_target "$m0" cargo build

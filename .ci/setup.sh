@@ -13,7 +13,7 @@ fail() {
 apt_get() {
     local as_root=(env DEBIAN_FRONTEND=noninteractive)
     ((EUID == 0)) || as_root=(sudo "${as_root[@]}")
-    "${as_root[@]}" apt-get -qq -y --no-install-recommends \
+    flock "$tools/apt.lock" "${as_root[@]}" apt-get -qq -y --no-install-recommends \
         -o DPkg::Lock::Timeout=300 -o APT::Sandbox::User=root "$@" >/dev/null
 }
 

@@ -23,48 +23,44 @@ BUDGETS = {
     "lookup_stack": (96, 96),
     "remove_stack": (96, 96),
     "ram": (32, 32),
-    "programs_that_panic": (0, 0),
 }
 
 # The probes that are linked together, by the first word of their names.
-PROGRAMS = ["hashed", "murmur3", "murmur3|second", "xxh3", "siphash", "image", "any", "stored", "shared"]
+PROGRAMS = ["hashed", "murmur3", "xxh3", "siphash", "image", "any", "stored", "shared"]
 
 
-
-def run(*command: str | Path) -> str:
+def run(*command: str) -> str:
     firmware = Path(__file__).resolve().parent.parent
-    return subprocess.run(
-        command, cwd=firmware, stdout=subprocess.PIPE, text=True, check=True, timeout=600
-    ).stdout
+    return subprocess.check_output(command, cwd=firmware, text=True, timeout=600)
 
 
-def cargo(verb: str, target: str, *args: str) -> str:
-    return run("cargo", verb, "-q", "--locked", "--release", "-p", "cuckoo-firmware-checks", "--target", target, *args)
+def cargo(target: str, verb: str, *args: str) -> str:
+    options = ["--quiet", "--locked", "--release", "--package=cuckoo-firmware-checks"]
+    return run("cargo", verb, *options, f"--target={target}", *args)
 
 
-def link(library: str, program: str) -> tuple[int, bool]:
-    """The flash that some probes need, the compiler's routines included, and whether they panic."""
-    probes = re.findall(rf"FUNC +GLOBAL +DEFAULT +\d+ ((?:{program})_\w+)", run("arm-none-eabi-readelf", "-sW", library))
+def flash(library: str, program: str) -> int:
+    """The code and constants that some probes need. Fails if any of it panics or formats."""
+    functions = run("arm-none-eabi-readelf", "--symbols", "--wide", library)
+    probes = re.findall(rf"FUNC +GLOBAL +DEFAULT +\d+ ((?:{program})_\w+)", functions)
     with tempfile.NamedTemporaryFile() as elf:
-        roots = [f"--require-defined={probe}" for probe in probes]
-        run("arm-none-eabi-ld", "--gc-sections", "-e", probes[0], *roots, library, "-o", elf.name)
-        symbols = run("arm-none-eabi-nm", "-C", elf.name)
-        sections = re.findall(r"^\.(?:text|rodata|data)\S* +(\d+)", run("arm-none-eabi-size", "-A", elf.name), re.M)
-    return sum(map(int, sections)), bool(re.search("panic|rust_begin_unwind|core::fmt", symbols))
+        roots = [f"--entry={probes[0]}", *(f"--require-defined={probe}" for probe in probes)]
+        run("arm-none-eabi-ld", "--gc-sections", *roots, library, "-o", elf.name)
+        symbols = run("arm-none-eabi-nm", "--demangle", elf.name)
+        sections = run("arm-none-eabi-size", "-A", elf.name)
+    if found := re.findall(r".*(?:panic|rust_begin_unwind|core::fmt).*", symbols):
+        sys.exit("\n".join([f"the {program} probes link panic or formatting code:", *found]))
+    return sum(map(int, re.findall(r"^\.(?:text|rodata|data)\S* +(\d+)", sections, re.M)))
 
 
 def measure(target: str) -> dict[str, int]:
-    messages = cargo("rustc", target, "--lib", "--crate-type", "staticlib", "--message-format", "json-render-diagnostics")
-    library = json.loads(messages.splitlines()[-2])["filenames"][0]
-    figures = {}
-    for program in PROGRAMS:
-        figures[f"{program}_flash"], panics = link(library, program)
-        if panics:
-            print(f"{program} links panic or formatting code", file=sys.stderr)
-        figures["programs_that_panic"] = figures.get("programs_that_panic", 0) + panics
-    figures["second_size_flash"] = figures.pop("murmur3|second_flash") - figures["murmur3_flash"]
+    as_json = "--message-format=json-render-diagnostics"
+    *_, built, _ = cargo(target, "rustc", "--lib", "--crate-type=staticlib", as_json).splitlines()
+    library = json.loads(built)["filenames"][0]
+    figures = {f"{program}_flash": flash(library, program) for program in PROGRAMS}
+    figures["second_size_flash"] = flash(library, "murmur3|second") - figures["murmur3_flash"]
 
-    first, second = (cargo("run", target, "--bin", "meter") for _ in range(2))
+    first, second = (cargo(target, "run", "--bin=meter") for _ in range(2))
     if first != second:
         sys.exit("two runs in the emulator gave different counts")
     return figures | {name: int(value) for name, value in map(str.split, first.splitlines())}

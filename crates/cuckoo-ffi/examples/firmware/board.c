@@ -48,4 +48,5 @@ static void fault(void)
     stop(1);
 }
 
-__attribute__((section(".vectors"), used)) static void (*const vectors[])(void) = {reset, fault, fault};
+__attribute__((section(".vectors"), used))
+static void (*const vectors[])(void) = {reset, fault, fault};

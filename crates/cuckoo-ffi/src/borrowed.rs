@@ -1,0 +1,75 @@
+//! A filter in a buffer of C's.
+
+use cuckoo_core::{Error, Filter, Image, Params};
+
+use crate::features::{Layout, Scheme};
+use crate::raw::Buffer;
+
+/// A Rust loop asks once what kind of filter it has, but C asks in every call. So the usual kind
+/// has code of its own, where there is room for that.
+#[repr(u8)]
+pub enum Borrowed {
+    #[cfg(not(target_os = "none"))]
+    Usual(Filter<Image<Buffer>, cuckoo_core::Fp16, cuckoo_core::Xxh3>),
+    Other(Filter<Image<Buffer>, Layout, Scheme>),
+}
+
+impl Borrowed {
+    pub fn create(buffer: Buffer, params: Params) -> Result<Self, Error> {
+        #[cfg(not(target_os = "none"))]
+        if is_usual(params) {
+            return Filter::create_as(buffer, params).map(Self::Usual);
+        }
+        Filter::create_as(buffer, params).map(Self::Other)
+    }
+
+    pub fn open(buffer: Buffer) -> Result<Self, Error> {
+        #[cfg(not(target_os = "none"))]
+        if is_usual(cuckoo_core::Header::parse(buffer.as_ref())?.params) {
+            return Filter::open_as(buffer).map(Self::Usual);
+        }
+        Filter::open_as(buffer).map(Self::Other)
+    }
+}
+
+#[cfg(not(target_os = "none"))]
+fn is_usual(params: Params) -> bool {
+    let Params { buckets, key_mode, seed, .. } = params;
+    let is_built_in =
+        crate::features::has_bits(16) && crate::features::has_hasher(crate::CUCKOO_XXH3);
+    is_built_in && params == Params { key_mode, seed, ..Params::new(buckets, 16) }
+}
+
+/// Evaluates `$body` with the core's filter.
+macro_rules! with_borrowed {
+    ($borrowed:expr, |$filter:ident| $body:expr) => {
+        match $borrowed {
+            #[cfg(not(target_os = "none"))]
+            $crate::borrowed::Borrowed::Usual($filter) => $body,
+            $crate::borrowed::Borrowed::Other($filter) => $body,
+        }
+    };
+}
+pub(crate) use with_borrowed;
+
+/// Like [`with_borrowed`], for a call on one key. The usual filter with raw keys then gets through
+/// without a further call, and so without saving the registers that the others need.
+macro_rules! with_usual_first {
+    ($borrowed:expr, |$filter:ident| $body:expr) => {
+        match $borrowed {
+            #[cfg(not(target_os = "none"))]
+            $crate::borrowed::Borrowed::Usual($filter)
+                if $filter.params().key_mode == cuckoo_core::KeyMode::Raw =>
+            {
+                $body
+            }
+            other => $crate::borrowed::out_of_line(move || with_borrowed!(other, |$filter| $body)),
+        }
+    };
+}
+pub(crate) use with_usual_first;
+
+#[cfg_attr(not(target_os = "none"), inline(never))]
+pub fn out_of_line<R>(body: impl FnOnce() -> R) -> R {
+    body()
+}
