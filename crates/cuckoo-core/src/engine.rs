@@ -177,7 +177,7 @@ impl<M: DerefMut<Target: Memory>, C: Codec, R: Rules> Engine<M, C, R> {
 
     /// Exchanges the fingerprint in a slot for `placed`.
     #[inline(always)]
-    fn swap(&mut self, index: u32, mut slot: u8, placed: Fingerprint) -> Step {
+    pub fn swap(&mut self, index: u32, mut slot: u8, placed: Fingerprint) -> Step {
         let evicted = self.residents(index)(slot);
         self.memory.hold(evicted, index);
         self.toggle_slot(index, slot, evicted ^ placed);

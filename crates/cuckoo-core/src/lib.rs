@@ -37,6 +37,7 @@ extern crate alloc;
 mod access;
 mod batch;
 mod bucket;
+mod bulk;
 #[allow(unsafe_code)]
 mod cpu;
 mod engine;
