@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use super::digest::Hashing;
 use super::{KeySet, Union};
-use crate::{Error, Field, Full, HeapFilter, Params, Placement, buckets_for, keys_for};
+use crate::{Error, Field, Filter, Full, HeapFilter, Params, Placement, buckets_for, keys_for};
 
 /// How often a table that turns out too small is tried again a little larger. Only keys that were
 /// crafted to collide get through all of them.
@@ -128,9 +128,15 @@ fn table_of(params: Params, keys: &KeySet) -> Result<HeapFilter, Error> {
     if params.placement != Placement::Standard {
         return Err(Error::Mismatch(Field::Placement));
     }
-    let mut table = HeapFilter::from_params(params)?;
-    insert(&mut table, keys)?;
-    Ok(table)
+    match Filter::from_keys(params, keys.shards.iter().flatten()) {
+        // Inserts take another way, and if that fails too, they say why.
+        Err(Error::Full(_)) => {
+            let mut table = HeapFilter::from_params(params)?;
+            insert(&mut table, keys)?;
+            Ok(table)
+        }
+        table => table.map(HeapFilter),
+    }
 }
 
 /// Stops soon after the first key that does not fit, as each of those costs 500 kicks.
