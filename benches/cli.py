@@ -28,7 +28,7 @@ WORDS = "a api blog cart docs images login news products search static support".
 
 
 def url(number: int) -> str:
-    """Distinct for each number, 45 to 76 bytes long, and 60 on average."""
+    """Distinct for each number, and about 57 bytes long, give or take 15."""
     mixed = number * 0x9E3779B97F4A7C15 % 2**64
     section, page = WORDS[(mixed >> 40) % 12], "index-of-all-pages"[: (mixed >> 50) % 19]
     return f"https://w{(mixed >> 20) % 9973}.example.com/{section}/{page}{mixed:016x}"
@@ -76,6 +76,7 @@ class Bench:
             with partial.open("w") as file:
                 file.writelines(spell(number) + "\n" for number in numbers)
             partial.rename(path)
+        self.shell(f"cat {path.name} >/dev/null")  # Into the page cache.
         return path.name
 
     def shell(self, command: str) -> str:

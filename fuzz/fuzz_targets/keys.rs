@@ -48,8 +48,8 @@ impl Read for Trickle<'_> {
     }
 }
 
-fn read(reader: impl Read, syntax: Syntax) -> Option<Keys> {
-    let (mut blocks, mut block) = (Blocks::new(reader), Block::default());
+fn read(reader: impl Read + Send, syntax: Syntax) -> Option<Keys> {
+    let (mut blocks, mut block) = (Blocks::new(reader).unwrap(), Block::default());
     let (mut keys, mut outcome) = (Vec::new(), Ok(0));
     while blocks.read(&mut block).ok()? {
         let Ok(count) = outcome else { continue };

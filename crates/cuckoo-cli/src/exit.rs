@@ -3,7 +3,7 @@
 use std::io;
 
 use cuckoo_std::ledger::{LedgerError, StoreError};
-use cuckoo_std::{Error, LoadError};
+use cuckoo_std::{Error, Field, LoadError};
 
 use crate::text::note;
 
@@ -48,6 +48,9 @@ fn hint(error: &anyhow::Error) -> Option<&'static str> {
     match error.downcast_ref()? {
         StoreError::Filter(_, LoadError::Image(Error::NotAnImage)) => {
             Some("are the arguments swapped? The filter comes first, and then the files of keys")
+        }
+        StoreError::Filter(_, LoadError::Image(Error::Mismatch(Field::Hasher))) => {
+            Some("the filter has a custom hasher, which only the program that made it knows")
         }
         StoreError::Ledger(_, Damaged | Foreign | NotALedger | Truncated) => Some(
             "restore both files from one backup, or remove the ledger and build the filter again. \

@@ -52,29 +52,29 @@ pub struct Session {
 
 impl Session {
     /// Answers each command of `input` as it arrives.
-    pub fn run(&mut self, input: impl Read, out: &mut impl Write) -> Result<()> {
-        let (mut blocks, mut block) = (Blocks::new(input), Block::default());
-        if self.interactive {
-            writeln!(out, "Start with INIT 8. HELP lists the commands, and QUIT leaves.")?;
-        }
-        loop {
-            if self.interactive {
-                write!(out, "> ")?;
-            }
-            out.flush()?;
-            if !blocks.read(&mut block)? {
-                // The shell's prompt should not follow ours on its line.
-                return Ok(out.write_all(if self.interactive { b"\n" } else { b"" })?);
-            }
+    pub fn run(&mut self, input: impl Read + Send, out: &mut impl Write) -> Result<()> {
+        self.prompt("Start with INIT 8. HELP lists the commands, and QUIT leaves.\n> ", out)?;
+        let (mut blocks, mut block) = (Blocks::new(input)?, Block::default());
+        while blocks.read(&mut block)? {
             let (mut rest, mut lines) = (Lines::new(block.text()), Vec::new());
             while rest.next_batch(&mut lines) {
                 for line in &lines {
                     if self.obey(line.trim_ascii(), out)?.is_break() {
-                        return Ok(());
+                        return Ok(out.flush()?);
                     }
                 }
             }
+            self.prompt("> ", out)?;
         }
+        Ok(self.prompt("\n", out)?)
+    }
+
+    /// Sends the answers so far, and on a terminal `text` after them.
+    fn prompt(&self, text: &str, out: &mut impl Write) -> io::Result<()> {
+        if self.interactive {
+            out.write_all(text.as_bytes())?;
+        }
+        out.flush()
     }
 
     fn obey(&mut self, line: &[u8], out: &mut impl Write) -> io::Result<ControlFlow<()>> {

@@ -57,7 +57,7 @@ impl Input {
         let column = self.field.map(|number| Column { number, delimiter: self.delimiter });
         for path in self.paths() {
             let (name, reader) = open(path)?;
-            let reader = Box::new(bar.wrap_read(reader));
+            let reader = bar.wrap_read(reader);
             if scan(name, reader, Syntax { key_mode, column }, job.clone())?.is_break() {
                 break;
             }

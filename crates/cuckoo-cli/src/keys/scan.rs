@@ -8,10 +8,10 @@ use std::ops::ControlFlow;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 use std::thread;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, bail};
 
 use super::blocks::BLOCK;
-use super::{Batch, Block, Blocks, ReadError, Syntax};
+use super::{BadLine, Batch, Block, Blocks, ReadError, Syntax};
 
 /// Reading takes turns, so more threads would only wait.
 const MAX_THREADS: usize = 8;
@@ -31,11 +31,12 @@ pub trait Job: Send + Sync + 'static {
 /// Runs `job` over the lines of `reader`, which errors call `name`.
 pub fn scan<J: Job>(
     name: String,
-    reader: Box<dyn Read + Send>,
+    reader: impl Read + Send + 'static,
     syntax: Syntax,
     job: Arc<J>,
 ) -> Result<ControlFlow<()>> {
-    let source = Mutex::new(Source { blocks: Some(Blocks::new(reader)), taken: 0 });
+    let blocks = Blocks::new(reader).with_context(|| name.clone())?;
+    let source = Mutex::new(Source { blocks: Some(blocks), taken: 0 });
     let (sink, delivered, ended) = Default::default();
     let scan = Arc::new(Scan { name, syntax, job, source, sink, delivered, ended });
     // A short file is done before threads would have started.
@@ -65,7 +66,7 @@ struct Scan<J> {
 
 struct Source {
     /// `None` after the end or an error.
-    blocks: Option<Blocks<Box<dyn Read + Send>>>,
+    blocks: Option<Blocks<'static>>,
     taken: u64,
 }
 
@@ -89,28 +90,39 @@ impl<J: Job> Scan<J> {
             let parsed = self.syntax.parse(text, |batch| self.job.work(batch, &mut output));
 
             let Some(mut sink) = self.wait_for(turn) else { return false };
-            let (name, line) = (&self.name, sink.lines + 1);
-            let outcome = match (self.job.deliver(&mut output), read, parsed) {
-                (Ok(ControlFlow::Continue(())), read, parsed) => match (read, parsed) {
-                    (Ok(true), Ok(lines)) => {
-                        sink.lines += lines;
-                        sink.delivered += 1;
-                        if sink.waiting > 0 {
-                            self.delivered.notify_all();
-                        }
-                        continue;
-                    }
-                    (_, Err(bad)) => Err(anyhow!("{name}:{}: {}", line + bad.index, bad.fault)),
-                    (Err(long @ ReadError::LongLine), _) => Err(anyhow!("{name}:{line}: {long}")),
-                    (Err(error), _) => Err(anyhow!("{name}: {error}")),
-                    (Ok(false), _) => Ok(ControlFlow::Continue(())),
-                },
-                (stopped, ..) => stopped,
+            let flow = self.job.deliver(&mut output);
+            let (Ok(ControlFlow::Continue(())), Ok(true), Ok(lines)) = (&flow, &read, parsed)
+            else {
+                let outcome = match flow {
+                    Ok(ControlFlow::Continue(())) => self.conclude(sink.lines, read, parsed),
+                    stopped => stopped,
+                };
+                self.end(sink, outcome);
+                return false;
             };
-            self.end(sink, outcome);
-            return false;
+            sink.lines += lines;
+            sink.delivered += 1;
+            if sink.waiting > 0 {
+                self.delivered.notify_all();
+            }
         }
         true
+    }
+
+    /// The outcome of a scan whose last block came after this many lines.
+    fn conclude(
+        &self,
+        lines: usize,
+        read: Result<bool, ReadError>,
+        parsed: Result<usize, BadLine>,
+    ) -> Result<ControlFlow<()>> {
+        let (name, line) = (&self.name, lines + 1);
+        match (read, parsed) {
+            (_, Err(BadLine { index, fault })) => bail!("{name}:{}: {fault}", line + index),
+            (Err(long @ ReadError::LongLine), _) => bail!("{name}:{line}: {long}"),
+            (Err(error), _) => bail!("{name}: {error}"),
+            (Ok(_), Ok(_)) => Ok(ControlFlow::Continue(())),
+        }
     }
 
     /// Reads the next block, and returns its place in the order.
