@@ -18,7 +18,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 TARGET = Path(__file__).resolve().parent.parent / "target"
@@ -121,20 +121,21 @@ class Bench:
 def peers(bench: Bench) -> None:
     """Each ratio is a time over that of the `cuckoo` row above it."""
     keys, queries, size = bench.listed(), bench.queries(), f"-p {RATE}"
+    slow = replace(bench, runs=max(1, bench.runs // 3))
     bench.row("cuckoo build --no-ledger", bare := bench.build(f"--no-ledger {keys}"))
     poppy = f"poppy create {size} -c {bench.keys} f.poppy && poppy insert f.poppy {keys}"
     builds = {
-        "poppy create, insert": bench.measure(poppy),
-        "poppy create from the list": bench.measure(f"poppy create {size} f.poppy {keys}"),
-        "bloom create": bench.measure(f"bloom create {size} -n {bench.keys} f.bloom < {keys}"),
+        "poppy create, insert": slow.measure(poppy),
+        "poppy create from the list": slow.measure(f"poppy create {size} f.poppy {keys}"),
+        "bloom create": slow.measure(f"bloom create {size} -n {bench.keys} f.bloom < {keys}"),
     }
     for name, run in builds.items():
         bench.row(name, run, bare, "5x or more")
     bench.row("cuckoo build", exact := bench.build(keys))
     bench.row("the faster peer", min(builds.values(), key=lambda r: r.seconds), exact, "3x or more")
     bench.row("cuckoo check", ours := bench.check(f"cuckoo check f.cf {queries}"))
-    bench.row("poppy check", bench.check(f"poppy check f.poppy {queries}"), ours, "15x or more")
-    bench.row("bloom check", bench.check(f"bloom check f.bloom < {queries}"), ours, "15x or more")
+    bench.row("poppy check", slow.check(f"poppy check f.poppy {queries}"), ours, "15x or more")
+    bench.row("bloom check", slow.check(f"bloom check f.bloom < {queries}"), ours, "15x or more")
     bench.row("cat, which only reads", bench.measure(f"cat {queries}"), ours)
 
 
