@@ -92,7 +92,7 @@ class Bench:
             done = subprocess.run(timed, cwd=self.directory, check=True, capture_output=True)
             times.append(time.perf_counter() - start)
             peaks.append(int(done.stderr) * 1024)
-        return Run(statistics.median(times), max(peaks))
+        return Run(statistics.median_low(times), max(peaks))
 
     def check(self, command: str) -> Run:
         """Measures a query, which must print every hit, and misses at about the error rate."""
@@ -118,9 +118,10 @@ class Bench:
         print(f"| {name} | {time_cells} | {run.peak_bytes / 1e6:,.0f} | {ratio} | {target} |")
 
 
-def peers(bench: Bench) -> None:
+def peers(bench: Bench, targets: tuple[int, int, int] = (5, 3, 15)) -> None:
     """Each ratio is a time over that of the `cuckoo` row above it."""
     keys, queries, size = bench.listed(), bench.queries(), f"-p {RATE}"
+    bare_aim, exact_aim, check_aim = (f"{target}x or more" for target in targets)
     slow = replace(bench, runs=max(1, bench.runs // 3))
     bench.row("cuckoo build --no-ledger", bare := bench.build(f"--no-ledger {keys}"))
     poppy = f"poppy create {size} -c {bench.keys} f.poppy && poppy insert f.poppy {keys}"
@@ -130,12 +131,12 @@ def peers(bench: Bench) -> None:
         "bloom create": slow.measure(f"bloom create {size} -n {bench.keys} f.bloom < {keys}"),
     }
     for name, run in builds.items():
-        bench.row(name, run, bare, "5x or more")
+        bench.row(name, run, bare, bare_aim)
     bench.row("cuckoo build", exact := bench.build(keys))
-    bench.row("the faster peer", min(builds.values(), key=lambda r: r.seconds), exact, "3x or more")
+    bench.row("the faster peer", min(builds.values(), key=lambda r: r.seconds), exact, exact_aim)
     bench.row("cuckoo check", ours := bench.check(f"cuckoo check f.cf {queries}"))
-    bench.row("poppy check", slow.check(f"poppy check f.poppy {queries}"), ours, "15x or more")
-    bench.row("bloom check", slow.check(f"bloom check f.bloom < {queries}"), ours, "15x or more")
+    bench.row("poppy check", slow.check(f"poppy check f.poppy {queries}"), ours, check_aim)
+    bench.row("bloom check", slow.check(f"bloom check f.bloom < {queries}"), ours, check_aim)
     bench.row("cat, which only reads", bench.measure(f"cat {queries}"), ours)
 
 
@@ -190,8 +191,8 @@ def alone(bench: Bench) -> None:
 
 
 def small(bench: Bench) -> None:
-    """The peers again on a short list. The times include a shell's start; 1x or more is the aim."""
-    peers(Bench(bench.directory, SMALL, 20 * bench.runs))
+    """The peers again on a short list. The times include a shell's start."""
+    peers(Bench(bench.directory, SMALL, 20 * bench.runs), (1, 1, 1))
 
 
 SECTIONS = {section.__name__: section for section in [peers, small, updates, modes, alone]}
