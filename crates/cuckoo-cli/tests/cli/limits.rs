@@ -44,3 +44,16 @@ fn too_many_keys_are_an_error_but_repeats_and_queries_take_no_memory() {
     limited("yes | head -n 10000000", "add f").exits(0).says("added 1 key ");
     limited("yes | head -n 40000000", "check f -c").prints("40000000\n");
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn memory_can_run_out_at_any_point_without_an_abort() {
+    let sandbox = Sandbox::new();
+    sandbox.write("keys", list(0..1_000_000));
+    for limit in (20_000..36_000).step_by(2000) {
+        let outcome = sandbox.shell(&format!("ulimit -v {limit}; $CUCKOO build -o f keys"));
+        if outcome.status != Some(0) {
+            outcome.refuses("out of memory");
+        }
+    }
+}
