@@ -64,6 +64,8 @@ impl Hash for Text {
 }
 
 impl Key for Text {
+    const VARIES_IN_LENGTH: bool = true;
+
     #[inline(always)]
     fn hash_with(&self, hash: impl FnOnce(&[u8]) -> u64) -> u64 {
         hash(&self.0)

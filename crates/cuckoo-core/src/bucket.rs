@@ -1,9 +1,5 @@
 //! Four fingerprints side by side in one integer, searched without branches.
 
-#![allow(dead_code, reason = "each kind of `access` uses a part")]
-
-use core::ops::BitOr;
-
 use crate::SLOTS;
 use crate::word::Word;
 
@@ -25,9 +21,9 @@ pub struct Lanes<W> {
     /// The width of a lane.
     pub bits: u32,
     /// The lowest bit of each lane.
-    lows: W,
+    pub lows: W,
     /// The highest bit of each lane.
-    highs: W,
+    pub highs: W,
 }
 
 impl<W: Word> Lanes<W> {
@@ -49,14 +45,6 @@ impl<W: Word> Lanes<W> {
     pub fn at(self, slot: u8, value: u32) -> W {
         W::from(value) << (u32::from(slot) * self.bits)
     }
-
-    /// `value` in the lane that `found` marks, and zero elsewhere.
-    #[inline(always)]
-    pub fn at_match(self, found: Match<W>, value: u32) -> W {
-        let high = found.0 & W::ZERO.wrapping_sub(found.0);
-        let lane = high | high.wrapping_sub(high >> (self.bits - 1));
-        lane & self.splat(value)
-    }
 }
 
 /// The contents of one bucket. Bits above the fourth lane are arbitrary.
@@ -75,76 +63,33 @@ impl<W: Word> Bucket<W> {
 
     #[inline(always)]
     pub fn fingerprints(self) -> [Fingerprint; SLOTS] {
-        [self.get(0), self.get(1), self.get(2), self.get(3)]
+        let Lanes { bits, .. } = self.lanes;
+        let from_1 = self.word.shift_down(bits);
+        let from_2 = from_1.shift_down(bits);
+        let lowest = |word: W| word.low_u32() & fingerprint_mask(bits);
+        [lowest(self.word), lowest(from_1), lowest(from_2), lowest(from_2.shift_down(bits))]
     }
 
-    /// The lowest slot that holds `fingerprint`.
+    /// The highest bit of the lowest lane that holds `fingerprint`, or zero if none does.
+    ///
+    /// A borrow can also mark lanes above that one, so only the lowest mark has meaning.
     #[inline(always)]
-    pub fn find(self, fingerprint: Fingerprint) -> Match<W> {
+    pub fn marks(self, fingerprint: Fingerprint) -> W {
         let Lanes { lows, highs, .. } = self.lanes;
         let differences = self.word ^ self.lanes.splat(fingerprint);
-        Match(differences.wrapping_sub(lows) & !differences & highs)
-    }
-
-    /// Slots 0 and 1, or 2 and 3, of a bucket whose lanes have at most 16 bits.
-    #[inline(always)]
-    pub fn half(self, half: u32) -> Bucket<u32> {
-        let Lanes { bits, .. } = self.lanes;
-        let lows = 1 << bits | 1;
-        let lanes = Lanes { bits, lows, highs: lows << (bits - 1) };
-        Bucket { word: (self.word >> (half * 2 * bits)).low_u32(), lanes }
-    }
-
-    /// Whether every slot holds `fingerprint`.
-    #[inline(always)]
-    pub fn is_all(self, fingerprint: Fingerprint) -> bool {
-        let all_lanes = self.lanes.splat(fingerprint_mask(self.lanes.bits));
-        self.word & all_lanes == self.lanes.splat(fingerprint)
+        differences.wrapping_sub(lows) & !differences & highs
     }
 
     /// How many slots hold `fingerprint`.
     #[inline(always)]
     pub fn count(self, fingerprint: Fingerprint) -> usize {
-        let Lanes { lows, highs, .. } = self.lanes;
+        let Lanes { lows, highs, bits } = self.lanes;
         let differences = self.word ^ self.lanes.splat(fingerprint);
         // Any set bit of a lane carries into its highest, and never out of the lane.
         let rest = highs.wrapping_sub(lows);
-        let differing = (differences & rest).wrapping_add(rest) | differences;
-        (!differing & highs).count_ones() as usize
-    }
-}
-
-/// The result of a search: the highest bit of the lane that was found, or zero.
-///
-/// A borrow can also mark lanes above a true match, so only the lowest mark has meaning.
-#[derive(Clone, Copy, Debug)]
-pub struct Match<W>(W);
-
-impl<W: Word> Match<W> {
-    #[inline(always)]
-    pub fn exists(self) -> bool {
-        self.0 != W::ZERO
-    }
-
-    /// Whether either search found a slot.
-    #[inline(always)]
-    pub fn either(self, other: Self) -> bool {
-        self.0 | other.0 != W::ZERO
-    }
-
-    /// Whether this is a lower slot than `other`. Not found counts as higher than any.
-    #[inline(always)]
-    pub fn is_before(self, other: Self) -> bool {
-        let below = |marks: W| marks.wrapping_sub(W::ONE) & !marks;
-        below(self.0) < below(other.0)
-    }
-}
-
-impl<W: Word> BitOr for Match<W> {
-    type Output = Self;
-
-    #[inline(always)]
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
+        let equal = !((differences & rest).wrapping_add(rest) | differences) & highs;
+        // The multiplication sums all lanes into the last.
+        let sums = equal.shift_down(bits - 1).wrapping_mul(lows);
+        (sums >> (3 * bits)).low_u32() as usize % 8
     }
 }

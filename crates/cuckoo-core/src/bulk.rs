@@ -11,11 +11,11 @@ use heapless::Deque;
 
 use crate::bucket::{EMPTY, Fingerprint};
 use crate::cpu::vectorized;
-use crate::engine::Engine;
+use crate::engine::{Engine, random_slot};
 use crate::filter::with_engine;
 use crate::layout::Codec;
 use crate::memory::Memory;
-use crate::scheme::{Locator, Rules, mix};
+use crate::scheme::{Locator, Rules};
 use crate::{
     Allocate, Error, Filter, Full, Image, Key, Layout, MAX_KICKS, Params, SLOTS, Scheme, Spot,
     Storage, StorageMut,
@@ -36,7 +36,7 @@ impl<B: Allocate, L: Layout, S: Scheme> Filter<Image<B>, L, S> {
         let mut filter = Self::allocate(params)?;
         let bytes = params.buckets.div_ceil(8);
         let mut full = B::zeroed(bytes).ok_or(Error::OutOfMemory(bytes))?;
-        let (full, locator): (_, Locator<S>) = (full.as_mut(), filter.locator());
+        let (full, locator) = (full.as_mut(), filter.locator());
         filter.len = with_engine!(filter.memory_mut(), |engine| vectorized(
             #[inline(always)]
             || Filling { engine, full, hands: Deque::new() }.fill(&locator, keys)
@@ -93,13 +93,13 @@ impl<M: DerefMut<Target: Memory>, C: Codec, R: Rules> Filling<'_, M, C, R> {
                 return Err(Full::Crowded);
             }
             let residents = self.engine.bucket(bucket);
-            let random = mix(mix(bucket ^ fingerprint).wrapping_add(kicks.into())) >> 30;
-            let mut victim = random as u8;
+            let mut victim = random_slot(bucket, fingerprint, kicks);
             for slot in 0..SLOTS as u8 {
                 let refuge = self.engine.alternate(bucket, residents.get(slot));
                 victim = select_unpredictable(self.is_full(refuge), victim, slot);
             }
-            let fingerprint = self.engine.swap(bucket, victim, fingerprint).evicted;
+            let fingerprint =
+                self.engine.swap(bucket, victim, residents.get(victim), fingerprint).evicted;
             let bucket = self.engine.alternate(bucket, fingerprint);
             self.take(Hand { fingerprint, bucket, kicks: kicks + 1 });
         }

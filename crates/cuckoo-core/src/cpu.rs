@@ -1,8 +1,9 @@
-//! Prefetching, and the choice of instruction set. All of this crate's `unsafe` is here.
+//! Prefetches, vector compares, and the choice of instruction set.
+//! All of this crate's `unsafe` is here.
 //!
-//! Targets without vector registers, which include kernels, get neither.
+//! Targets without vector registers, which include kernels, get none of them.
 
-pub use arch::{prefetch, vectorized};
+pub use arch::*;
 
 #[cfg(any(test, fuzzing))]
 static PORTABLE: core::sync::atomic::AtomicBool = core::sync::atomic::AtomicBool::new(false);
@@ -15,7 +16,7 @@ pub fn force_portable(portable: bool) {
 
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 mod arch {
-    use core::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+    use core::arch::x86_64::*;
 
     cpufeatures::new!(has_avx2, "avx2", "bmi1", "bmi2", "popcnt");
     cpufeatures::new!(has_avx512, "avx512f", "avx512dq", "avx512vl", "avx512bw");
@@ -25,6 +26,34 @@ mod arch {
     pub fn prefetch<T>(address: *const T) {
         // SAFETY: SSE is enabled for this target, and a prefetch never faults, at any address.
         unsafe { _mm_prefetch::<_MM_HINT_T0>(address.cast()) }
+    }
+
+    /// Compares the four lanes of each word with `value`, if they are 8 or 16 bits wide. Each equal
+    /// lane sets two bits: all of `first`'s and then `second`'s, or interleaved.
+    #[inline(always)]
+    pub fn equal_lanes(
+        first: u64,
+        second: u64,
+        bits: u32,
+        value: u32,
+        interleave: bool,
+    ) -> Option<u32> {
+        #[cfg(any(test, fuzzing))]
+        if super::PORTABLE.load(core::sync::atomic::Ordering::Relaxed) {
+            return None;
+        }
+        // SAFETY: these need only SSE2, which is enabled for this target, and touch no memory.
+        unsafe {
+            let widen = |word: u64| match bits {
+                8 => Some(_mm_unpacklo_epi8(_mm_cvtsi32_si128(word as i32), _mm_setzero_si128())),
+                16 => Some(_mm_cvtsi64_si128(word as i64)),
+                _ => None,
+            };
+            let (a, b) = (widen(first)?, widen(second)?);
+            let lanes =
+                if interleave { _mm_unpacklo_epi16(a, b) } else { _mm_unpacklo_epi64(a, b) };
+            Some(_mm_movemask_epi8(_mm_cmpeq_epi16(lanes, _mm_set1_epi16(value as i16))) as u32)
+        }
     }
 
     /// Runs `body` compiled for the best instruction set of this CPU. That takes effect as far as
@@ -72,6 +101,13 @@ mod arch {
                 options(nostack, readonly, preserves_flags),
             );
         }
+    }
+
+    /// There is no vector compare here.
+    #[cfg(any(target_pointer_width = "64", target_family = "wasm"))]
+    #[inline(always)]
+    pub fn equal_lanes(_: u64, _: u64, _: u32, _: u32, _: bool) -> Option<u32> {
+        None
     }
 
     /// Runs `body`. Whatever vector unit the target has is enabled at compile time.

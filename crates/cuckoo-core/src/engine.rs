@@ -3,17 +3,21 @@
 //! A key's fingerprint lives in one of two buckets, and either bucket follows from the other and
 //! the fingerprint. So a resident can be kicked to its other bucket without knowing its key.
 
-use core::hint::select_unpredictable;
 use core::ops::{Deref, DerefMut};
 
+use crate::access::Prefer;
 use crate::bucket::{Bucket, EMPTY, Fingerprint};
 use crate::layout::Codec;
 use crate::memory::Memory;
-use crate::scheme::{Rules, Shape, mix};
+use crate::scheme::{Rules, Shape};
 use crate::{Full, Placement, SLOTS, Spot};
 
 /// The most kicks that an insert makes before it rolls back.
 pub const MAX_KICKS: u16 = 500;
+
+/// The last kicks look two moves ahead. Few inserts get that far, but they decide when a large
+/// table is first FULL.
+const FAR_SIGHTED_FROM: u16 = 400;
 
 /// The slot of each kick. Its bucket follows from the fingerprint in hand.
 type UndoStack = heapless::Vec<u8, { MAX_KICKS as usize }, u16>;
@@ -52,10 +56,10 @@ impl<M: Deref<Target: Memory>, C: Codec, R: Rules> Engine<M, C, R> {
         )
     }
 
-    #[inline]
-    pub fn count(&self, spot: Spot) -> usize {
-        let count = |index| self.bucket(index).count(spot.fingerprint);
-        count(spot.first) + if spot.second == spot.first { 0 } else { count(spot.second) }
+    #[inline(always)]
+    pub fn count(&self, Spot { fingerprint, first, second }: Spot) -> usize {
+        let in_second = if second == first { 0 } else { self.bucket(second).count(fingerprint) };
+        self.bucket(first).count(fingerprint) + in_second
     }
 
     #[inline(always)]
@@ -74,26 +78,32 @@ impl<M: Deref<Target: Memory>, C: Codec, R: Rules> Engine<M, C, R> {
         matches!(self.rules.placement(), Placement::Classic)
     }
 
-    /// Which resident of a full bucket to kick: one whose other bucket has room, or else a
-    /// pseudo-random one. The key is the source of randomness, so there is no state to roll back.
+    /// Which slot of a full bucket to kick: one whose resident has room elsewhere, if any.
     #[inline(always)]
-    fn victim(&self, index: u32, spot: Spot, kick: u16) -> u8 {
+    fn victim(&self, index: u32, hand: Fingerprint, kick: u16) -> u8 {
         if self.is_classic() {
             return (kick % SLOTS as u16) as u8;
         }
-        let residents = self.residents(index);
-        let random = mix(mix(spot.first ^ spot.fingerprint).wrapping_add(kick.into())) >> 30;
-        // No early exit, so that the four loads overlap.
-        (0..SLOTS as u8).fold(random as u8, |victim, slot| {
-            let refuge = self.alternate(index, residents(slot));
-            select_unpredictable(self.find(refuge, EMPTY).exists(), slot, victim)
-        })
+        if let Some(slot) = self.can_leave(index) {
+            return slot;
+        }
+        if kick >= FAR_SIGHTED_FROM {
+            for slot in 0..SLOTS as u8 {
+                if self.can_leave(self.alternate(index, self.resident(index, slot))).is_some() {
+                    return slot;
+                }
+            }
+        }
+        random_slot(index, hand, kick)
     }
 
     /// Whether the key's buckets hold nothing but its own fingerprint.
     #[inline(always)]
     fn is_saturated(&self, spot: Spot) -> bool {
-        [spot.first, spot.second].iter().all(|&index| self.holds_only(index, spot.fingerprint))
+        (0..2 * SLOTS as u8).all(|n| {
+            let index = if n % 2 == 0 { spot.first } else { spot.second };
+            self.resident(index, n / 2) == spot.fingerprint
+        })
     }
 }
 
@@ -101,38 +111,23 @@ impl<M: DerefMut<Target: Memory>, C: Codec, R: Rules> Engine<M, C, R> {
     /// Clears the lowest matching slot of the first bucket, or else of the second.
     #[inline(always)]
     pub fn remove(&mut self, spot: Spot) -> bool {
-        let in_first = self.find(spot.first, spot.fingerprint);
-        let in_second = self.find(spot.second, spot.fingerprint);
+        // The key that stays may be left with the newer of two copies, which to a reader is a move.
         if M::Target::IS_SHARED && self.count(spot) > 1 {
-            self.memory.removing_twin();
+            self.memory.moving();
         }
-        let (index, found) = select_unpredictable(
-            in_first.exists(),
-            (spot.first, in_first),
-            (spot.second, in_second),
-        );
-        self.toggle_match(index, found, spot.fingerprint);
-        found.exists()
+        self.toggle_match(spot, spot.fingerprint, Prefer::FirstBucket)
     }
 
     /// Stores the fingerprint if one of its buckets has a free slot. Slots fill from the lowest,
     /// so the bucket with the lower free slot is the emptier.
     #[inline(always)]
     pub fn place(&mut self, spot: Spot) -> bool {
-        let in_first = self.find(spot.first, EMPTY);
-        let in_second = self.find(spot.second, EMPTY);
-        if !in_first.either(in_second) {
-            return false;
-        }
-        let take_second =
-            if self.is_classic() { !in_first.exists() } else { in_second.is_before(in_first) };
-        let (index, free) =
-            select_unpredictable(take_second, (spot.second, in_second), (spot.first, in_first));
-        self.toggle_match(index, free, spot.fingerprint);
-        true
+        let prefer = if self.is_classic() { Prefer::FirstBucket } else { Prefer::LowerSlot };
+        self.toggle_match(spot, EMPTY, prefer)
     }
 
-    /// Makes room for a key whose buckets are full, or leaves every byte as it was.
+    /// Makes room for a key whose buckets are full, or leaves every byte as it was. The limit is at
+    /// most [`MAX_KICKS`].
     ///
     /// Not inlined, so that only the inserts that kick pay for the undo stack.
     #[inline(never)]
@@ -143,56 +138,73 @@ impl<M: DerefMut<Target: Memory>, C: Codec, R: Rules> Engine<M, C, R> {
         let mut undo = UndoStack::new();
         let (mut index, mut hand) = (spot.first, spot.fingerprint);
 
-        for kick in 0..limit.min(MAX_KICKS) {
-            let step = self.swap(index, self.victim(index, spot, kick), hand);
+        for kick in 0..limit {
+            let slot = self.victim(index, hand, kick);
+            let victim = self.resident(index, slot);
+            let refuge = self.alternate(index, victim);
+            let is_settled = self.put(refuge, victim);
+            if is_settled {
+                self.memory.moving()
+            } else {
+                self.memory.hold(victim, index)
+            }
+
+            let step = self.swap(index, slot, victim, hand);
             trace(step);
-            // Cannot fail: the stack has room for `MAX_KICKS`.
-            let _ = undo.push(step.slot);
-            (index, hand) = (self.alternate(index, step.evicted), step.evicted);
-            if self.put(index, hand) {
+            if is_settled {
                 self.memory.release();
                 return Ok(());
             }
+            // Cannot fail: the stack has room for `MAX_KICKS`.
+            let _ = undo.push(step.slot);
+            (index, hand) = (refuge, victim);
         }
 
         while let Some(slot) = undo.pop() {
             index = self.alternate(index, hand);
-            let step = self.swap(index, slot, hand);
-            trace(Step { undo: true, ..step });
-            hand = step.evicted;
+            let intruder = self.resident(index, slot);
+            self.memory.hold(intruder, index);
+            trace(Step { undo: true, ..self.swap(index, slot, intruder, hand) });
+            hand = intruder;
         }
         self.memory.release();
         Err(Full::Crowded)
     }
 
-    /// Stores a fingerprint in the lowest free slot of a bucket, if it has one.
+    /// Replaces `evicted`, which is in this slot, with `placed`.
     #[inline(always)]
-    pub fn put(&mut self, index: u32, fingerprint: Fingerprint) -> bool {
-        let free = self.find(index, EMPTY);
-        if free.exists() {
-            self.toggle_match(index, free, fingerprint);
-        }
-        free.exists()
-    }
-
-    /// Exchanges the fingerprint in a slot for `placed`.
-    #[inline(always)]
-    pub fn swap(&mut self, index: u32, mut slot: u8, placed: Fingerprint) -> Step {
-        let evicted = self.residents(index)(slot);
-        self.memory.hold(evicted, index);
-        self.toggle_slot(index, slot, evicted ^ placed);
+    pub fn swap(
+        &mut self,
+        index: u32,
+        slot: u8,
+        evicted: Fingerprint,
+        placed: Fingerprint,
+    ) -> Step {
+        let mut step = Step { undo: false, bucket: index, slot, placed, evicted };
         if C::COMPACT {
-            // The bucket is sorted anew, and the rollback needs the slot where `placed` landed.
-            let sorted = self.bucket(index).fingerprints();
-            slot = sorted.iter().filter(|&&resident| resident > placed).count() as u8;
+            // The bucket is sorted anew, and the rollback needs the slot where `placed` lands.
+            let larger = self.bucket(index).fingerprints().into_iter().filter(|&f| f > placed);
+            step.slot = larger.count() as u8 - u8::from(evicted > placed);
         }
-        Step { undo: false, bucket: index, slot, placed, evicted }
+        self.toggle_slot(index, slot, evicted ^ placed);
+        step
     }
 
-    /// XORs `change` into a bucket. Every write to the table is one of these.
+    /// XORs `change` into `bucket`, which is the one at `index`.
     #[inline(always)]
-    pub fn toggle(&mut self, index: u32, change: C::Word) {
-        let flips = self.codec.flips(|| self.memory.load(self.codec, index), change);
+    pub fn toggle(&mut self, index: u32, bucket: Bucket<C::Word>, change: C::Word) {
+        let flips = self.codec.flips(
+            #[inline(always)]
+            || self.memory.load(self.codec, index),
+            bucket,
+            change,
+        );
         self.memory.flip(self.codec, index, flips);
     }
+}
+
+/// The kick itself is the source of randomness, so a filter has no generator to save or roll back.
+#[inline(always)]
+pub fn random_slot(index: u32, hand: Fingerprint, kick: u16) -> u8 {
+    ((index ^ hand << 9).wrapping_add(kick.into()).wrapping_mul(0x9e37_79b1) >> 30) as u8
 }

@@ -6,6 +6,7 @@ use crate::engine::{MAX_KICKS, Step};
 use crate::layout::{Codec, with_codec};
 use crate::memory::Memory;
 use crate::scheme::{Locator, Rules, Shape};
+use crate::seed::Seed;
 use crate::table::Table;
 use crate::{Full, Hashed, Key, KeyMode, Layout, Params, SLOTS, Scheme, Spot, Storage, StorageMut};
 
@@ -17,7 +18,7 @@ use crate::{Full, Hashed, Key, KeyMode, Layout, Params, SLOTS, Scheme, Spot, Sto
 // The table comes last, so that the other fields are at offsets that Thumb code reaches cheaply.
 #[repr(C)]
 pub struct Filter<T, L, S: Scheme> {
-    pub(crate) seed: u128,
+    pub(crate) seed: Seed,
     pub(crate) len: usize,
     /// `MAX_KICKS` less the limit, so that a new filter is all zero bytes.
     pub(crate) kicks_withheld: u16,
@@ -42,6 +43,7 @@ pub(crate) use with_engine;
 
 impl<T, L, S: Scheme> Filter<T, L, S> {
     pub(crate) const fn empty(storage: T, layout: L, rules: S::Rules, seed: u128) -> Self {
+        let seed = Seed::new(seed);
         Self { seed, len: 0, kicks_withheld: 0, key_mode: KeyMode::Raw, rules, layout, storage }
     }
 }
@@ -113,7 +115,7 @@ impl<T: Storage, L: Layout, S: Scheme> Filter<T, L, S> {
             placement: self.rules.placement(),
             hasher: S::hasher(self.rules),
             key_mode: self.key_mode,
-            seed: self.seed,
+            seed: self.seed.get(),
         }
     }
 
@@ -184,7 +186,9 @@ impl<T: StorageMut, L: Layout, S: Scheme> Filter<T, L, S> {
     pub fn remove(&mut self, key: impl Key) -> bool {
         let Hashed(hash) = self.hash(key);
         let removed = self.table_mut().remove(hash);
-        self.len = self.len.wrapping_sub(removed.into());
+        if removed {
+            self.len -= 1;
+        }
         removed
     }
 
@@ -197,7 +201,7 @@ impl<T: StorageMut, L: Layout, S: Scheme> Filter<T, L, S> {
     /// Removes every key and takes a new seed, in place.
     pub fn reset(&mut self, seed: u128) {
         self.clear();
-        self.seed = seed;
+        self.seed = Seed::new(seed);
     }
 
     /// Bounds the time of an insert, at some cost in load. A limit above [`MAX_KICKS`] counts as
@@ -216,7 +220,7 @@ impl<T: StorageMut, L: Layout, S: Scheme> Filter<T, L, S> {
 
     #[inline(always)]
     pub(crate) fn table_mut(&mut self) -> Table<'_, T::Memory, L, S::Rules> {
-        let (layout, rules, buckets) = (self.layout, self.rules, self.storage.buckets());
+        let (layout, rules, buckets) = (&self.layout, self.rules, self.storage.buckets());
         Table { memory: self.storage.memory_mut(), layout, rules, buckets }
     }
 }

@@ -26,6 +26,9 @@ use core::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 /// # Ok::<(), cuckoo_core::Full>(())
 /// ```
 pub trait Key {
+    /// A hint for speed: batches group such keys by length before they hash them.
+    const VARIES_IN_LENGTH: bool = false;
+
     /// Passes the key's bytes to `hash`, and returns the result.
     fn hash_with(&self, hash: impl FnOnce(&[u8]) -> u64) -> u64;
 }
@@ -46,6 +49,8 @@ impl Key for Hashed {
 }
 
 impl<K: Key + ?Sized> Key for &K {
+    const VARIES_IN_LENGTH: bool = K::VARIES_IN_LENGTH;
+
     #[inline(always)]
     fn hash_with(&self, hash: impl FnOnce(&[u8]) -> u64) -> u64 {
         K::hash_with(self, hash)
@@ -54,6 +59,8 @@ impl<K: Key + ?Sized> Key for &K {
 
 #[cfg(feature = "alloc")]
 impl<K: Key + ?Sized> Key for alloc::boxed::Box<K> {
+    const VARIES_IN_LENGTH: bool = K::VARIES_IN_LENGTH;
+
     #[inline(always)]
     fn hash_with(&self, hash: impl FnOnce(&[u8]) -> u64) -> u64 {
         K::hash_with(self, hash)
@@ -78,8 +85,10 @@ impl Key for IpAddr {
 }
 
 macro_rules! keys_by {
-    ($bytes:ident: $($key:ty),+) => {$(
+    ($bytes:ident, varies = $varies:literal: $($key:ty),+) => {$(
         impl Key for $key {
+            const VARIES_IN_LENGTH: bool = $varies;
+
             #[inline(always)]
             fn hash_with(&self, hash: impl FnOnce(&[u8]) -> u64) -> u64 {
                 hash(AsRef::<[u8]>::as_ref(&self.$bytes()))
@@ -88,11 +97,11 @@ macro_rules! keys_by {
     )+};
 }
 
-keys_by!(to_le_bytes: u8, u16, u32, u64, u128, i8, i16, i32, i64, i128);
-keys_by!(octets: Ipv4Addr, Ipv6Addr);
-keys_by!(as_bytes: str);
-keys_by!(iter: [u8]);
+keys_by!(to_le_bytes, varies = false: u8, u16, u32, u64, u128, i8, i16, i32, i64, i128);
+keys_by!(octets, varies = false: Ipv4Addr, Ipv6Addr);
+keys_by!(as_bytes, varies = true: str);
+keys_by!(iter, varies = true: [u8]);
 #[cfg(feature = "alloc")]
-keys_by!(as_bytes: alloc::string::String);
+keys_by!(as_bytes, varies = true: alloc::string::String);
 #[cfg(feature = "alloc")]
-keys_by!(as_slice: alloc::vec::Vec<u8>);
+keys_by!(as_slice, varies = true: alloc::vec::Vec<u8>);

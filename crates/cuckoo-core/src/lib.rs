@@ -53,6 +53,7 @@ mod memory;
 mod owned;
 mod params;
 mod scheme;
+mod seed;
 mod shared;
 mod sizing;
 mod storage;

@@ -1,5 +1,7 @@
 //! Where the engine's loads and stores go.
 
+use core::hint::cold_path;
+
 use crate::bucket::Fingerprint;
 use crate::layout::Codec;
 use crate::word::{Word, copy_prefix};
@@ -35,7 +37,7 @@ pub trait Memory {
         probe()
     }
 
-    /// A kick is about to take `fingerprint` out of `bucket`.
+    /// A kick is about to take `fingerprint` out of `bucket`, with nowhere to put it yet.
     #[inline(always)]
     fn hold(&mut self, _fingerprint: Fingerprint, _bucket: u32) {}
 
@@ -43,45 +45,44 @@ pub trait Memory {
     #[inline(always)]
     fn release(&mut self) {}
 
-    /// One of several equal fingerprints is about to be removed.
+    /// A fingerprint is about to be overwritten, and a copy of it in its other bucket will stay.
     #[inline(always)]
-    fn removing_twin(&mut self) {}
+    fn moving(&mut self) {}
 }
 
-/// The byte where a bucket starts, and the bit within that byte.
+/// For a range that is always in bounds. Nothing here may panic, so a miss yields nothing.
 #[inline(always)]
-fn position<C: Codec>(codec: C, bucket: u32) -> (usize, u32) {
-    if C::EXACT {
-        return (bucket as usize * C::WINDOW, 0);
-    }
-    let nibble = bucket as usize * codec.nibbles();
-    (nibble / 2, (nibble % 2 * 4) as u32)
+pub fn or_empty<T: Default>(part: Option<T>) -> T {
+    part.unwrap_or_else(|| {
+        cold_path();
+        T::default()
+    })
 }
 
 impl Memory for [u8] {
     #[inline(always)]
     fn load<C: Codec>(&self, codec: C, bucket: u32) -> C::Word {
-        let (start, shift) = position(codec, bucket);
-        match self.get(start..start + C::WINDOW) {
+        let (start, shift) = codec.position(bucket);
+        match codec.window(self, bucket) {
             Some(window) => C::Word::read(window) >> shift,
-            None if C::EXACT => C::Word::ZERO,
+            None if C::EXACT => or_empty(None),
             None => load_tail::<C::Word>(self, start) >> shift,
         }
     }
 
     #[inline(always)]
     fn flip<C: Codec>(&mut self, codec: C, bucket: u32, flips: C::Word) {
-        let (start, shift) = position(codec, bucket);
-        match self.get_mut(start..start + C::WINDOW) {
+        let (start, shift) = codec.position(bucket);
+        match codec.window_mut(self, bucket) {
             Some(window) => (C::Word::read(window) ^ flips << shift).write(window),
-            None if C::EXACT => {}
+            None if C::EXACT => or_empty(None),
             None => flip_tail(self, start, flips << shift),
         }
     }
 
     #[inline(always)]
     fn prefetch<C: Codec>(&self, codec: C, bucket: u32) {
-        cpu::prefetch(self.as_ptr().wrapping_add(position(codec, bucket).0));
+        cpu::prefetch(self.as_ptr().wrapping_add(codec.position(bucket).0));
     }
 
     fn export<E>(&self, mut sink: impl FnMut(&[u8]) -> Result<(), E>) -> Result<(), E> {

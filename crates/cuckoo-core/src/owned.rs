@@ -1,11 +1,18 @@
 //! What takes a second table: copying, merging and doubling.
 
-use crate::bucket::EMPTY;
+use core::hint::select_unpredictable;
+use core::ops::Range;
+
+use crate::bucket::{Bucket, EMPTY};
+use crate::cpu::vectorized;
+use crate::engine::Engine;
 use crate::filter::{no_trace, with_engine};
+use crate::layout::Codec;
 use crate::memory::Memory;
 use crate::scheme::{Growing, Locator, Rules};
+use crate::word::Word;
 use crate::{
-    Error, Filter, Full, Image, Layout, Params, Placement, Scheme, Spot, Storage, StorageMut,
+    Error, Filter, Full, Image, Layout, Params, Placement, SLOTS, Scheme, Spot, Storage, StorageMut,
 };
 
 /// A buffer that a filter can get for itself. This crate has none; `cuckoo-std` uses the heap.
@@ -68,15 +75,47 @@ impl<B: Allocate, L: Layout, S: Scheme> Filter<Image<B>, L, S> {
             ..params
         })?;
         let growing = Growing::new(doublings, left, shape);
-        // A bucket's residents share two empty buckets, so all fit, and none is kicked.
-        with_engine!(doubled.memory_mut(), |mut engine| {
-            for (index, resident) in self.residents() {
-                let (fingerprint, index) = growing.split(index, resident);
-                doubled.len += usize::from(fingerprint != EMPTY && engine.put(index, fingerprint));
-            }
-        });
+        // In runs, so that each side is compiled for its own layout and not for every pair.
+        let mut run = [[EMPTY; SLOTS]; 64];
+        for start in (0..shape.buckets).step_by(run.len()) {
+            let indices = start..shape.buckets.min(start + run.len() as u32);
+            with_engine!(self.memory(), |engine| {
+                for (index, residents) in indices.clone().zip(&mut run) {
+                    *residents = engine.bucket(index).fingerprints();
+                }
+            });
+            doubled.len += with_engine!(doubled.memory_mut(), |engine| vectorized(
+                #[inline(always)]
+                || engine.take_in(indices, &run, growing)
+            ));
+        }
         *self = Self { kicks_withheld: self.kicks_withheld, ..doubled };
         Ok(())
+    }
+}
+
+impl<C: Codec, R: Rules> Engine<&mut [u8], C, R> {
+    /// Deals the residents of each old bucket to the two empty ones that replace it, so all fit and
+    /// none is kicked. Returns how many there were.
+    #[inline(always)]
+    fn take_in(mut self, old: Range<u32>, residents: &[[u32; SLOTS]], growing: Growing) -> usize {
+        let (lanes, mut len) = (self.codec.lanes(), 0);
+        for (index, residents) in old.zip(residents) {
+            let mut halves = [C::Word::ZERO; 2];
+            for &resident in residents {
+                let (fingerprint, is_upper) = growing.split(index, resident);
+                let is_stored = fingerprint != EMPTY;
+                for (half, takes_it) in halves.iter_mut().zip([!is_upper, is_upper]) {
+                    let pushed = half.shift_up(lanes.bits) | fingerprint.into();
+                    *half = select_unpredictable(takes_it & is_stored, pushed, *half);
+                }
+                len += usize::from(is_stored);
+            }
+            let empty = Bucket { word: Word::ZERO, lanes };
+            self.toggle(2 * index, empty, halves[0]);
+            self.toggle(2 * index + 1, empty, halves[1]);
+        }
+        len
     }
 }
 

@@ -11,7 +11,7 @@ use crate::{Full, Layout, Spot};
 
 pub struct Table<'a, M: ?Sized, L, R> {
     pub memory: &'a mut M,
-    pub layout: L,
+    pub layout: &'a L,
     pub rules: R,
     pub buckets: u32,
 }
@@ -42,6 +42,6 @@ impl<M: Memory + ?Sized, L: Layout, R: Rules> Table<'_, M, L, R> {
     #[inline(always)]
     fn locate(&self, hash: u64) -> Spot {
         let shape = Shape { buckets: self.buckets, bits: self.layout.bits() };
-        self.rules.placement().locate(hash, shape)
+        self.rules.placement().locate::<false>(hash, shape)
     }
 }

@@ -7,6 +7,7 @@ use core::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 pub trait Word:
     Copy
     + Debug
+    + Default
     + Ord
     + From<u32>
     + Not<Output = Self>
@@ -22,8 +23,24 @@ pub trait Word:
     fn wrapping_add(self, other: Self) -> Self;
     fn wrapping_sub(self, other: Self) -> Self;
     fn wrapping_mul(self, other: Self) -> Self;
-    fn count_ones(self) -> u32;
-    fn low_u32(self) -> u32;
+    fn low_u64(self) -> u64;
+
+    #[inline(always)]
+    fn low_u32(self) -> u32 {
+        self.low_u64() as u32
+    }
+
+    /// Shifts by less than 64. Saying so spares `u128` a test for shifts past its lower half.
+    #[inline(always)]
+    fn shift_down(self, bits: u32) -> Self {
+        self >> (bits % 64)
+    }
+
+    /// The same in the other direction.
+    #[inline(always)]
+    fn shift_up(self, bits: u32) -> Self {
+        self << (bits % 64)
+    }
 
     /// Reads little-endian bytes. Those that `bytes` lacks are zero.
     fn read(bytes: &[u8]) -> Self;
@@ -54,13 +71,8 @@ macro_rules! words {
             }
 
             #[inline(always)]
-            fn count_ones(self) -> u32 {
-                self.count_ones()
-            }
-
-            #[inline(always)]
-            fn low_u32(self) -> u32 {
-                self as u32
+            fn low_u64(self) -> u64 {
+                self as u64
             }
 
             #[inline(always)]

@@ -70,7 +70,7 @@ pub fn params(input: &mut Unstructured) -> Params {
             let doublings = (spent % 3).min(32 - standard.bits as u8);
             let doublings_left = (spare % 6).min(standard.bits as u8 - 8);
             let placement = Placement::Growing { doublings, doublings_left };
-            Params { buckets: usize::from(size % 6 + 1) * 2 << doublings, placement, ..standard }
+            Params { buckets: (usize::from(size % 6 + 1) * 2) << doublings, placement, ..standard }
         }
         _ => standard,
     }

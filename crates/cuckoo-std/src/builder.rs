@@ -6,7 +6,7 @@ use cuckoo_core::{
     Error, HasherId, KeyMode, MAX_BITS, MAX_BUCKETS, MIN_BITS, Params, Placement, buckets_for,
 };
 
-use crate::{GrowableFilter, HeapFilter};
+use crate::{GrowableFilter, HeapFilter, growable};
 
 /// The error rate of a [`Builder`] that is given none.
 pub const DEFAULT_ERROR_RATE: f64 = 0.001;
@@ -103,8 +103,7 @@ impl Builder {
     ///
     /// As for [`build`](Self::build).
     pub fn build_growable(&self) -> Result<GrowableFilter, Error> {
-        // Smaller roots would have too few bucket pairs for the doubled tables to fill up well.
-        let buckets = self.params.buckets.max(64);
+        let buckets = growable::first_size(self.params.buckets);
         let bits = self.narrowest_bits(1.0)?;
         let room = (MAX_BUCKETS / buckets).checked_ilog2().ok_or(Error::TooLarge)?;
         let doublings = self.doublings.min(MAX_BITS - bits).min(room);

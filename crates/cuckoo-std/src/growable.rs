@@ -29,7 +29,7 @@ use crate::{Builder, HeapFilter, LoadError};
 #[cfg_attr(feature = "serde", serde(try_from = "HeapFilter"))]
 pub struct GrowableFilter {
     table: HeapFilter,
-    /// Kicks get long near the end, so the table doubles at this length and not when it is full.
+    /// The length at which the next new key doubles the table.
     doubles_at: usize,
 }
 
@@ -143,7 +143,7 @@ impl GrowableFilter {
 
     fn plan_doubling(&mut self) {
         let is_last = self.doublings_left() == 0;
-        self.doubles_at = if is_last { usize::MAX } else { keys_for(self.params().buckets) };
+        self.doubles_at = if is_last { usize::MAX } else { doubles_at(self.params().buckets) };
     }
 
     fn doublings_left(&self) -> u8 {
@@ -152,6 +152,17 @@ impl GrowableFilter {
             _ => 0,
         }
     }
+}
+
+/// A table doubles at 90% load, because most of all kicks would come after that.
+fn doubles_at(buckets: usize) -> usize {
+    keys_for(buckets) / 16 * 15
+}
+
+/// The size at which a table that would just hold its keys in `buckets` does not yet double.
+pub(crate) fn first_size(buckets: usize) -> usize {
+    // Smaller ones have too few pairs of buckets for their doubles to fill up well.
+    buckets.saturating_add(buckets / 30 * 2 + 6).max(64)
 }
 
 impl TryFrom<HeapFilter> for GrowableFilter {

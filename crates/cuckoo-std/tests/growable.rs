@@ -43,6 +43,16 @@ fn the_growth_limit_follows_the_request_and_the_width() {
 }
 
 #[test]
+fn the_first_capacity_fits_without_growth() {
+    for keys in (0..3000).step_by(37).chain([100_000]) {
+        let mut filter = growable(Builder::new(keys as usize));
+        let slots = filter.capacity();
+        (0..keys).for_each(|key: u32| filter.insert(key).unwrap());
+        assert_eq!(filter.capacity(), slots, "{keys} keys");
+    }
+}
+
+#[test]
 fn copies_of_one_key_cause_no_growth() {
     for others in [0, 1000] {
         let mut filter = growable(Builder::new(1000));

@@ -4,35 +4,17 @@
 use core::marker::PhantomData;
 use core::ops::{Deref, DerefMut};
 
-use crate::bucket::{Bucket, Fingerprint, Lanes, fingerprint_mask};
+use super::Prefer;
+use crate::bucket::{Bucket, EMPTY, Fingerprint, Lanes, fingerprint_mask};
 use crate::engine::Engine;
 use crate::layout::Codec;
 use crate::memory::Memory;
 use crate::scheme::Rules;
+use crate::word::Word;
 use crate::{SLOTS, Spot};
 
-/// The result of a search: the slot that was found, or [`SLOTS`].
-#[derive(Clone, Copy)]
-pub struct Match(u32);
-
-impl Match {
-    #[inline(always)]
-    pub fn exists(self) -> bool {
-        self.0 != SLOTS as u32
-    }
-
-    /// Whether either search found a slot.
-    #[inline(always)]
-    pub fn either(self, other: Self) -> bool {
-        self.exists() || other.exists()
-    }
-
-    /// Whether this is a lower slot than `other`. Not found counts as higher than any.
-    #[inline(always)]
-    pub fn is_before(self, other: Self) -> bool {
-        self.0 < other.0
-    }
-}
+/// What a search that fails gives: higher than any slot.
+const NO_SLOT: u8 = SLOTS as u8;
 
 /// Shows a table of `C` in `M` as cells: the least that can be loaded to get at one slot.
 struct Cells<M: ?Sized, C>(PhantomData<fn(&M, C)>);
@@ -66,40 +48,41 @@ impl<M: Deref<Target: Memory>, C: Codec, R: Rules> Engine<M, C, R> {
     pub fn holds(&self, spot: Spot) -> bool {
         let (first, second) = (self.bucket(spot.first), self.bucket(spot.second));
         if size_of::<C::Word>() != size_of::<u64>() {
-            return first.find(spot.fingerprint).either(second.find(spot.fingerprint));
+            return first.marks(spot.fingerprint) | second.marks(spot.fingerprint) != Word::ZERO;
         }
-        let find = |bucket: Bucket<_>, half| bucket.half(half).find(spot.fingerprint);
-        (find(first, 0) | find(first, 1) | find(second, 0) | find(second, 1)).exists()
+        let marks = |bucket, which| half(bucket, which).marks(spot.fingerprint);
+        marks(first, 0) | marks(first, 1) | marks(second, 0) | marks(second, 1) != 0
     }
 
-    /// The lowest slot of a bucket that holds `fingerprint`.
     #[inline(never)]
-    pub fn find(&self, index: u32, fingerprint: Fingerprint) -> Match {
-        let (residents, mut found) = (self.residents(index), Match(0));
-        while found.exists() && residents(found.0 as u8) != fingerprint {
-            found.0 += 1;
-        }
-        found
+    pub fn resident(&self, index: u32, slot: u8) -> Fingerprint {
+        self.read(index, slot)
     }
 
-    /// Whether every slot of a bucket holds `fingerprint`.
     #[inline(always)]
-    pub fn holds_only(&self, index: u32, fingerprint: Fingerprint) -> bool {
-        (0..SLOTS as u8).map(self.residents(index)).all(|resident| resident == fingerprint)
+    fn read(&self, index: u32, slot: u8) -> Fingerprint {
+        if !Self::HAS_CELLS {
+            return self.bucket(index).get(slot);
+        }
+        let (cells, cell, shift) = self.cell(index, slot);
+        self.memory.load(cells, cell) >> shift & fingerprint_mask(self.codec.lanes().bits)
     }
 
-    /// The fingerprint in each slot of a bucket.
-    #[inline(always)]
-    pub fn residents(&self, index: u32) -> impl Fn(u8) -> Fingerprint {
-        let decoded = (!Self::HAS_CELLS).then(|| self.bucket(index));
-        #[inline(always)]
-        move |slot| match decoded {
-            Some(bucket) => bucket.get(slot),
-            None => {
-                let (cells, cell, shift) = self.cell(index, slot);
-                self.memory.load(cells, cell) >> shift & fingerprint_mask(self.codec.lanes().bits)
-            }
+    /// The lowest slot of a full bucket whose resident has room in its other bucket.
+    #[inline(never)]
+    pub fn can_leave(&self, index: u32) -> Option<u8> {
+        let refuge = |slot| self.alternate(index, self.resident(index, slot));
+        (0..NO_SLOT).find(|&slot| self.find(refuge(slot), EMPTY) < NO_SLOT)
+    }
+
+    /// The lowest slot of a bucket that holds `fingerprint`, or [`NO_SLOT`].
+    #[inline(never)]
+    fn find(&self, index: u32, fingerprint: Fingerprint) -> u8 {
+        let mut slot = 0;
+        while slot < NO_SLOT && self.read(index, slot) != fingerprint {
+            slot += 1;
         }
+        slot
     }
 
     /// The cell that a slot is in, and the bit where it starts.
@@ -117,17 +100,52 @@ impl<M: DerefMut<Target: Memory>, C: Codec, R: Rules> Engine<M, C, R> {
     pub fn toggle_slot(&mut self, index: u32, slot: u8, change: u32) {
         if Self::HAS_CELLS {
             let (cells, cell, shift) = self.cell(index, slot);
-            self.memory.flip(cells, cell, change << shift);
+            flip(&mut *self.memory, cells, cell, change << shift);
         } else {
-            self.toggle(index, self.codec.lanes().at(slot, change));
+            self.toggle(index, self.bucket(index), self.codec.lanes().at(slot, change));
         }
     }
 
-    /// XORs `change` into the slot that was found, if one was.
+    /// XORs the key's fingerprint into a slot of its buckets that holds `wanted`, if one does.
     #[inline(always)]
-    pub fn toggle_match(&mut self, index: u32, found: Match, change: u32) {
-        if found.exists() {
-            self.toggle_slot(index, found.0 as u8, change);
+    pub fn toggle_match(&mut self, spot: Spot, wanted: Fingerprint, prefer: Prefer) -> bool {
+        let (mut index, mut slot) = (spot.first, self.find(spot.first, wanted));
+        if slot == NO_SLOT || prefer == Prefer::LowerSlot {
+            let in_second = self.find(spot.second, wanted);
+            if prefer == Prefer::FirstBucket || in_second < slot {
+                (index, slot) = (spot.second, in_second);
+            }
         }
+        self.toggle_found(index, slot, spot.fingerprint)
     }
+
+    /// Stores a fingerprint in the lowest free slot of a bucket, if it has one.
+    #[inline(always)]
+    pub fn put(&mut self, index: u32, fingerprint: Fingerprint) -> bool {
+        self.toggle_found(index, self.find(index, EMPTY), fingerprint)
+    }
+
+    #[inline(always)]
+    fn toggle_found(&mut self, index: u32, slot: u8, change: u32) -> bool {
+        if slot == NO_SLOT {
+            return false;
+        }
+        self.toggle_slot(index, slot, change);
+        true
+    }
+}
+
+/// Few enough arguments for registers, so that a call is shorter than the code.
+#[inline(never)]
+fn flip<M: Memory + ?Sized, C: Codec>(memory: &mut M, cells: Cells<M, C>, cell: u32, flips: u32) {
+    memory.flip(cells, cell, flips);
+}
+
+/// Slots 0 and 1, or 2 and 3, of a bucket whose lanes have at most 16 bits.
+#[inline(always)]
+fn half<W: Word>(bucket: Bucket<W>, which: u32) -> Bucket<u32> {
+    let Lanes { bits, .. } = bucket.lanes;
+    let lows = 1 << bits | 1;
+    let lanes = Lanes { bits, lows, highs: lows << (bits - 1) };
+    Bucket { word: (bucket.word >> (which * 2 * bits)).low_u32(), lanes }
 }

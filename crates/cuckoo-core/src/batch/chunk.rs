@@ -1,5 +1,7 @@
 //! A run of keys, hashed and located together so that the arithmetic vectorises.
 
+use core::num::NonZeroU64;
+
 use crate::cpu::vectorized;
 use crate::scheme::{Locator, Rules, Shape};
 use crate::{Key, Placement, Scheme, Spot};
@@ -24,7 +26,7 @@ impl Chunk {
         self.len.min(CHUNK)
     }
 
-    /// Past the length, this is the spot of some earlier key, or bucket 0.
+    /// Past the length, this is some other spot in the table.
     #[inline(always)]
     pub fn spot(&self, i: usize) -> Spot {
         Spot { fingerprint: self.fingerprints[i], first: self.firsts[i], second: self.seconds[i] }
@@ -38,23 +40,26 @@ impl Chunk {
 
     /// Takes the spots of `keys`, of which there are at most [`CHUNK`].
     #[inline(never)]
-    pub fn fill<S: Scheme>(&mut self, locator: &Locator<S>, keys: &[impl Key]) {
+    pub fn fill<S: Scheme, K: Key>(&mut self, locator: &Locator<S>, keys: &[K]) {
         self.len = keys.len();
-        let mut hashes = [0; CHUNK];
         // Each usual case gets a loop of its own, because a branch in a loop keeps it scalar.
         vectorized(
             #[inline(always)]
             || {
-                let pairs = hashes.iter_mut().zip(keys);
-                if locator.is_plain_xxh3() {
-                    for (hash, key) in pairs {
-                        *hash = locator.plain_xxh3(key);
-                    }
+                let locator = Locator::<S> { ..*locator };
+                let hashes = if locator.is_plain_xxh3() {
+                    hash_all(
+                        keys,
+                        #[inline(always)]
+                        |key| locator.plain_xxh3(key),
+                    )
                 } else {
-                    for (hash, key) in pairs {
-                        *hash = locator.hash(key);
-                    }
-                }
+                    hash_all(
+                        keys,
+                        #[inline(always)]
+                        |key| locator.hash(key),
+                    )
+                };
                 match locator.rules.placement() {
                     Placement::Standard => self.locate(Placement::Standard, locator.shape, &hashes),
                     Placement::Classic => self.locate(Placement::Classic, locator.shape, &hashes),
@@ -66,8 +71,57 @@ impl Chunk {
 
     #[inline(always)]
     fn locate(&mut self, placement: Placement, shape: Shape, hashes: &[u64; CHUNK]) {
-        for (i, &hash) in hashes.iter().enumerate().take(self.len()) {
-            self.set(i, placement.locate(hash, shape));
+        for (i, &hash) in hashes.iter().enumerate() {
+            self.set(i, placement.locate::<true>(hash, shape));
         }
     }
+}
+
+#[inline(always)]
+fn hash_all<K: Key>(keys: &[K], hash: impl Fn(&K) -> u64) -> [u64; CHUNK] {
+    let mut hashes = [0; CHUNK];
+    if K::VARIES_IN_LENGTH {
+        for like_keys in by_length(keys) {
+            for i in set_bits(like_keys) {
+                if let Some(key) = keys.get(i) {
+                    hashes[i] = hash(key);
+                }
+            }
+        }
+    } else if let Some(keys) = keys.first_chunk::<CHUNK>() {
+        // Given one key a turn, the compiler picks half-width vectors.
+        for i in (0..CHUNK).step_by(2) {
+            (hashes[i], hashes[i + 1]) = (hash(&keys[i]), hash(&keys[i + 1]));
+        }
+    } else {
+        for (slot, key) in hashes.iter_mut().zip(keys) {
+            *slot = hash(key);
+        }
+    }
+    hashes
+}
+
+/// Groups keys, as masks, by the path that XXH3 takes for them. Its branches on the length are
+/// then predictable.
+#[inline(always)]
+fn by_length(keys: &[impl Key]) -> [u64; 5] {
+    let mut longer = [0u64; 5];
+    for key in keys.iter().rev() {
+        let len = key.hash_with(|bytes| bytes.len() as u64);
+        for (mask, least) in longer.iter_mut().zip([0, 17, 33, 65, 97]) {
+            *mask = *mask << 1 | u64::from(len >= least);
+        }
+    }
+    let [a, b, c, d, e] = longer;
+    [a ^ b, b ^ c, c ^ d, d ^ e, e]
+}
+
+/// The positions in a chunk that `mask` has set, from the lowest.
+#[inline(always)]
+pub fn set_bits(mut mask: u64) -> impl Iterator<Item = usize> {
+    core::iter::from_fn(move || {
+        let lowest = NonZeroU64::new(mask)?.trailing_zeros();
+        mask &= mask - 1;
+        Some(lowest as usize)
+    })
 }

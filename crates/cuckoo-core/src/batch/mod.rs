@@ -66,19 +66,17 @@ impl<T: StorageMut, L: Layout, S: Scheme> Filter<T, L, S> {
 
     fn insert_chunk(&mut self, now: &Chunk, next: &Chunk, results: &mut [Result<(), Full>; CHUNK]) {
         let limit = self.kick_limit();
-        with_engine!(self.memory_mut(), |mut engine| vectorized(
+        self.len += with_engine!(self.memory_mut(), |engine| vectorized(
             #[inline(always)]
-            || engine.insert_chunk(now, next, limit, results)
+            move || engine.insert_chunk(now, next, limit, results)
         ));
-        self.len += tally(&results[..now.len()], Ok(()));
     }
 
     fn remove_chunk(&mut self, now: &Chunk, next: &Chunk, removed: &mut [bool; CHUNK]) {
-        with_engine!(self.memory_mut(), |mut engine| vectorized(
+        self.len -= with_engine!(self.memory_mut(), |engine| vectorized(
             #[inline(always)]
-            || engine.remove_chunk(now, next, removed)
+            move || engine.remove_chunk(now, next, removed)
         ));
-        self.len = self.len.wrapping_sub(tally(&removed[..now.len()], true));
     }
 }
 

@@ -2,68 +2,104 @@
 
 use core::ops::{Deref, DerefMut};
 
-use super::chunk::{CHUNK, Chunk};
+use super::chunk::{CHUNK, Chunk, set_bits};
 use crate::engine::Engine;
 use crate::filter::no_trace;
 use crate::layout::Codec;
 use crate::memory::Memory;
 use crate::scheme::Rules;
+use crate::word::Word;
 use crate::{Full, Spot};
+
+/// A table of this many buckets stays in the nearest caches, where a prefetch only costs time.
+const CACHED_BUCKETS: u32 = 1 << 13;
 
 impl<M: Deref<Target: Memory>, C: Codec, R: Rules> Engine<M, C, R> {
     #[inline(always)]
-    pub fn contains_chunk(&self, now: &Chunk, next: &Chunk, found: &mut [bool; CHUNK]) {
-        for (i, found) in found.iter_mut().enumerate().take(now.len()) {
+    pub fn contains_chunk(self, now: &Chunk, next: &Chunk, found: &mut [bool; CHUNK]) {
+        if M::Target::IS_SHARED || size_of::<C::Word>() > size_of::<u64>() {
+            return self.for_each(
+                now,
+                next,
+                #[inline(always)]
+                |i, spot| found[i] = self.contains(spot),
+            );
+        }
+        // Vector units search buckets faster than they fetch them, so fetch them all first.
+        let (mut firsts, mut seconds) = ([C::Word::ZERO; CHUNK], [C::Word::ZERO; CHUNK]);
+        self.for_each(
+            now,
+            next,
+            #[inline(always)]
+            |i, spot| {
+                firsts[i] = self.memory.load(self.codec, spot.first);
+                seconds[i] = self.memory.load(self.codec, spot.second);
+            },
+        );
+        for i in 0..CHUNK {
+            let (first, second) = (self.codec.decode(firsts[i]), self.codec.decode(seconds[i]));
+            let Spot { fingerprint, .. } = now.spot(i);
+            found[i] = first.marks(fingerprint) | second.marks(fingerprint) != Word::ZERO;
+        }
+    }
+
+    #[inline(always)]
+    fn for_each(&self, now: &Chunk, next: &Chunk, mut each: impl FnMut(usize, Spot)) {
+        for i in 0..now.len() {
             self.prefetch(next.spot(i));
-            *found = self.contains(now.spot(i));
+            each(i, now.spot(i));
         }
     }
 
     #[inline(always)]
     fn prefetch(&self, spot: Spot) {
-        self.memory.prefetch(self.codec, spot.first);
-        self.memory.prefetch(self.codec, spot.second);
+        if self.buckets > CACHED_BUCKETS {
+            self.memory.prefetch(self.codec, spot.first);
+            self.memory.prefetch(self.codec, spot.second);
+        }
     }
 }
 
 impl<M: DerefMut<Target: Memory>, C: Codec, R: Rules> Engine<M, C, R> {
+    /// Returns how many keys it removed.
     #[inline(always)]
-    pub fn remove_chunk(&mut self, now: &Chunk, next: &Chunk, removed: &mut [bool; CHUNK]) {
+    pub fn remove_chunk(mut self, now: &Chunk, next: &Chunk, removed: &mut [bool; CHUNK]) -> usize {
         for (i, removed) in removed.iter_mut().enumerate().take(now.len()) {
             self.prefetch(next.spot(i));
             *removed = self.remove(now.spot(i));
         }
+        super::tally(&removed[..now.len()], true)
     }
 
-    /// Keys whose buckets are full wait until the others are placed. By then the buckets that
-    /// their kicks look at have arrived.
+    /// Returns how many keys it inserted. Those whose buckets are full wait until the others are
+    /// placed, and by then the buckets that their kicks look at have arrived.
     #[inline(always)]
     pub fn insert_chunk(
-        &mut self,
+        mut self,
         now: &Chunk,
         next: &Chunk,
         kick_limit: u16,
         results: &mut [Result<(), Full>; CHUNK],
-    ) {
-        let mut waiting = 0u64;
+    ) -> usize {
+        let mut waiting = 0;
         for i in 0..now.len() {
             self.prefetch(next.spot(i));
-            let spot = now.spot(i);
-            if !self.place(spot) {
-                waiting |= 1 << i;
-                for resident in self.bucket(spot.first).fingerprints() {
-                    self.memory.prefetch(self.codec, self.alternate(spot.first, resident));
+            waiting |= u64::from(!self.place(now.spot(i))) << i;
+        }
+        if self.buckets > CACHED_BUCKETS {
+            for Spot { first, .. } in set_bits(waiting).map(|i| now.spot(i)) {
+                for resident in self.bucket(first).fingerprints() {
+                    self.memory.prefetch(self.codec, self.alternate(first, resident));
                 }
             }
         }
-        results.fill(Ok(()));
-        while waiting != 0 {
-            let i = waiting.trailing_zeros() as usize;
-            waiting &= waiting - 1;
+        *results = [Ok(()); CHUNK];
+        for i in set_bits(waiting) {
             // Inserts free no slot, so the key's buckets are still full.
-            let Self { codec, rules, buckets, .. } = *self;
+            let Self { codec, rules, buckets, .. } = self;
             let engine = Engine { memory: &mut *self.memory, codec, rules, buckets };
             results[i] = engine.kick(now.spot(i), kick_limit, no_trace);
         }
+        super::tally(&results[..now.len()], Ok(()))
     }
 }

@@ -12,7 +12,7 @@ use crate::bucket::EMPTY;
 use crate::cpu::vectorized;
 use crate::filter::with_engine;
 use crate::layout::Codec;
-use crate::memory::Memory;
+use crate::memory::{Memory, or_empty};
 use crate::word::{Word, copy_prefix};
 use crate::{
     AnyLayout, AnyScheme, Error, Field, Filter, Layout, Params, SLOTS, Scheme, Storage, StorageMut,
@@ -42,9 +42,17 @@ pub type FilterMut<'a, L = AnyLayout, S = AnyScheme> = Filter<Image<&'a mut [u8]
 #[expect(missing_debug_implementations, reason = "only reachable through `Filter`, which has one")]
 pub struct Image<B> {
     buffer: B,
-    /// The length of the image. The buffer may be longer, as a flash partition is.
-    end: usize,
+    /// The buffer may go on after the table, as a flash partition does.
+    table_len: usize,
     buckets: u32,
+}
+
+impl<B> Image<B> {
+    /// The mask changes nothing, but shows that the sum cannot wrap, which saves a check a call.
+    #[inline(always)]
+    fn end(&self) -> usize {
+        HEADER_LEN + (self.table_len & isize::MAX as usize)
+    }
 }
 
 impl<B: AsRef<[u8]>> Storage for Image<B> {
@@ -52,7 +60,7 @@ impl<B: AsRef<[u8]>> Storage for Image<B> {
 
     #[inline(always)]
     fn memory(&self) -> &[u8] {
-        self.buffer.as_ref().get(HEADER_LEN..self.end).unwrap_or_default()
+        or_empty(self.buffer.as_ref().get(HEADER_LEN..self.end()))
     }
 
     #[inline(always)]
@@ -64,7 +72,8 @@ impl<B: AsRef<[u8]>> Storage for Image<B> {
 impl<B: AsRef<[u8]> + AsMut<[u8]>> StorageMut for Image<B> {
     #[inline(always)]
     fn memory_mut(&mut self) -> &mut [u8] {
-        self.buffer.as_mut().get_mut(HEADER_LEN..self.end).unwrap_or_default()
+        let end = self.end();
+        or_empty(self.buffer.as_mut().get_mut(HEADER_LEN..end))
     }
 }
 
@@ -111,7 +120,8 @@ impl<B: AsRef<[u8]>, L: Layout, S: Scheme> Filter<Image<B>, L, S> {
         if found < needed {
             return Err(Error::Truncated { needed, found });
         }
-        let storage = Image { buffer, end: needed, buckets: params.buckets as u32 };
+        let storage =
+            Image { buffer, table_len: needed - HEADER_LEN, buckets: params.buckets as u32 };
         Ok(Self { key_mode: params.key_mode, ..Self::empty(storage, layout, rules, params.seed) })
     }
 }
@@ -132,8 +142,8 @@ impl<B: AsRef<[u8]> + AsMut<[u8]>, L: Layout, S: Scheme> Filter<Image<B>, L, S> 
     /// Brings the header up to date, and returns the image. Until then a changed image does not
     /// match its checksum, and so does not open.
     pub fn seal(&mut self) -> &[u8] {
-        let header = self.header().to_bytes();
-        let image = self.storage.buffer.as_mut().get_mut(..self.storage.end).unwrap_or_default();
+        let (header, end) = (self.header().to_bytes(), self.storage.end());
+        let image = or_empty(self.storage.buffer.as_mut().get_mut(..end));
         copy_prefix(image, &header);
         image
     }
@@ -164,11 +174,12 @@ fn count_keys<C: Codec>(table: &[u8], codec: C, buckets: u32) -> Result<usize, E
     let mut keys = 0;
     for index in 0..buckets {
         let stored = table.load(codec, index);
+        let bucket = codec.decode(stored);
         // Writing a bucket back unchanged flips bits only if it is not in its one encoding.
-        if codec.flips(|| stored, Word::ZERO) != Word::ZERO {
+        if codec.flips(|| stored, bucket, Word::ZERO) != Word::ZERO {
             return Err(Error::Invalid(Field::Table));
         }
-        keys += SLOTS - codec.decode(stored).count(EMPTY);
+        keys += SLOTS - bucket.count(EMPTY);
     }
     Ok(keys)
 }

@@ -4,6 +4,7 @@ use core::convert::Infallible;
 
 use super::crc::Crc32;
 use crate::memory::Memory;
+use crate::seed::Seed;
 use crate::{Error, Filter, FilterRef, Header, Layout, Params, Scheme, Storage, StorageMut};
 
 impl<T: Storage, L: Layout, S: Scheme> Filter<T, L, S> {
@@ -62,7 +63,7 @@ impl<T: StorageMut, L: Layout, S: Scheme> Filter<T, L, S> {
     pub(super) fn adopt_params(&mut self, params: &Params) -> Result<(), Error> {
         let &Params { seed, key_mode, .. } = params;
         Params { seed, key_mode, ..self.params() }.ensure_same(params)?;
-        (self.seed, self.key_mode) = (seed, key_mode);
+        (self.seed, self.key_mode) = (Seed::new(seed), key_mode);
         Ok(())
     }
 }

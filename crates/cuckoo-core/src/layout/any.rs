@@ -9,8 +9,17 @@ use crate::{Error, Params};
 /// Firmware that knows its layout should name it, and so link the code for no other.
 #[derive(Clone, Copy, Debug)]
 pub struct AnyLayout {
-    bits: u32,
-    codecs: Codecs<Fp16>,
+    kind: Kind,
+    lanes: Lanes<u128>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Kind {
+    Usual,
+    Narrow,
+    Wide,
+    NarrowCompact,
+    WideCompact,
 }
 
 impl Layout for AnyLayout {
@@ -18,23 +27,31 @@ impl Layout for AnyLayout {
     const IS_FIXED: bool = false;
 
     fn from_params(&Params { bits, compact, .. }: &Params) -> Result<Self, Error> {
-        let codecs = match (bits, compact) {
-            (16, false) => Codecs::Usual(Fp16),
-            (..16, false) => Codecs::Narrow(Packed(Lanes::new(bits))),
-            (17.., false) => Codecs::Wide(Packed(Lanes::new(bits))),
-            (..=16, true) => Codecs::NarrowCompact(Packed(Lanes::new(bits))),
-            (17.., true) => Codecs::WideCompact(Packed(Lanes::new(bits))),
+        let kind = match (bits, compact) {
+            (16, false) => Kind::Usual,
+            (..16, false) => Kind::Narrow,
+            (17.., false) => Kind::Wide,
+            (..=16, true) => Kind::NarrowCompact,
+            (17.., true) => Kind::WideCompact,
         };
-        Ok(Self { bits, codecs })
+        Ok(Self { kind, lanes: Lanes::new(bits) })
     }
 
     #[inline(always)]
     fn codecs(&self) -> Codecs<Fp16> {
-        self.codecs
+        let Lanes { bits, lows, highs } = &self.lanes;
+        let narrow = || Lanes { bits: *bits, lows: *lows as u64, highs: *highs as u64 };
+        match self.kind {
+            Kind::Usual => Codecs::Usual(Fp16),
+            Kind::Narrow => Codecs::Narrow(Packed(narrow())),
+            Kind::Wide => Codecs::Wide(Packed(self.lanes)),
+            Kind::NarrowCompact => Codecs::NarrowCompact(Packed(narrow())),
+            Kind::WideCompact => Codecs::WideCompact(Packed(self.lanes)),
+        }
     }
 
     #[inline(always)]
     fn bits(&self) -> u32 {
-        self.bits
+        self.lanes.bits
     }
 }

@@ -24,6 +24,29 @@ pub trait Codec: Copy {
         self.lanes().bits as usize - usize::from(Self::COMPACT)
     }
 
+    /// The byte where a bucket starts, and the bit within that byte.
+    #[inline(always)]
+    fn position(self, bucket: u32) -> (usize, u32) {
+        if Self::EXACT {
+            return (bucket as usize * Self::WINDOW, 0);
+        }
+        let nibble = bucket as usize * self.nibbles();
+        (nibble / 2, (nibble % 2 * 4) as u32)
+    }
+
+    /// The bytes to load for a bucket, if the table has them all.
+    #[inline(always)]
+    fn window(self, table: &[u8], bucket: u32) -> Option<&[u8]> {
+        let (start, _) = self.position(bucket);
+        table.get(start..start + Self::WINDOW)
+    }
+
+    #[inline(always)]
+    fn window_mut(self, table: &mut [u8], bucket: u32) -> Option<&mut [u8]> {
+        let (start, _) = self.position(bucket);
+        table.get_mut(start..start + Self::WINDOW)
+    }
+
     #[inline(always)]
     fn decode(self, stored: Self::Word) -> Bucket<Self::Word> {
         let lanes = self.lanes();
@@ -31,16 +54,20 @@ pub trait Codec: Copy {
         Bucket { word, lanes }
     }
 
-    /// Which stored bits must flip for the decoded bucket to be XORed with `change`.
+    /// Which stored bits must flip for `bucket` to be XORed with `change`.
     #[inline(always)]
-    fn flips(self, load: impl FnOnce() -> Self::Word, change: Self::Word) -> Self::Word {
+    fn flips(
+        self,
+        stored: impl FnOnce() -> Self::Word,
+        bucket: Bucket<Self::Word>,
+        change: Self::Word,
+    ) -> Self::Word {
         if !Self::COMPACT {
             return change;
         }
-        let stored = load();
-        let Bucket { word, lanes } = self.decode(stored);
+        let Bucket { word, lanes } = bucket;
         let own_bits = !(!Self::Word::ZERO << (4 * self.nibbles() as u32));
-        (stored ^ compact::encode(Bucket { word: word ^ change, lanes })) & own_bits
+        (stored() ^ compact::encode(Bucket { word: word ^ change, lanes })) & own_bits
     }
 }
 

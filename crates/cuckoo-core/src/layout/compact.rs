@@ -13,9 +13,24 @@ use crate::bucket::{Bucket, Lanes, fingerprint_mask};
 use crate::word::Word;
 
 /// The rank of four descending nibbles among all such, by the combinatorial number system.
+#[inline(always)]
 const fn code_of([a, b, c, d]: [u32; 4]) -> u32 {
-    a * (a + 1) * (a + 2) * (a + 3) / 24 + b * (b + 1) * (b + 2) / 6 + c * (c + 1) / 2 + d
+    let [twos, threes, fours] = &MULTISETS;
+    (fours[a as usize % 16] + threes[b as usize % 16] + twos[c as usize % 16]) as u32 + d
 }
+
+/// The number of ways to pick two, three or four out of `n` values, with repetition.
+static MULTISETS: [[u16; 16]; 3] = {
+    let mut ways = [[0; 16]; 3];
+    let mut n = 1;
+    while n < 16 {
+        ways[0][n] = ways[0][n - 1] + n as u16;
+        ways[1][n] = ways[1][n - 1] + ways[0][n];
+        ways[2][n] = ways[2][n - 1] + ways[1][n];
+        n += 1;
+    }
+    ways
+};
 
 /// For each code, its nibbles with slot 0's lowest. Codes past the last give zeros.
 static TOPS: [u16; 1 << 12] = {
@@ -36,7 +51,7 @@ pub fn decode<W: Word>(stored: W, lanes: Lanes<W>) -> W {
     let rest = lanes.bits - 4;
     let (mut code, mut shifted) = (0, stored);
     for nibble in [0xF, 0xF0, 0xF00] {
-        shifted = shifted >> rest;
+        shifted = shifted.shift_down(rest);
         code |= shifted.low_u32() & nibble;
     }
     with_nibbles(stored, TOPS[code as usize % TOPS.len()].into(), lanes)
@@ -51,10 +66,11 @@ pub fn encode<W: Word>(bucket: Bucket<W>) -> W {
     let ((a, b), (c, d)) = (order(a, b), order(c, d));
     let ((a, c), (b, d)) = (order(a, c), order(b, d));
     let (b, c) = order(b, c);
-    let sorted = [a, b, c, d];
     let Lanes { bits, .. } = bucket.lanes;
-    let word = sorted.iter().rfold(W::ZERO, |word, &fingerprint| word << bits | fingerprint.into());
-    with_nibbles(word, code_of(sorted.map(|fingerprint| fingerprint >> (bits - 4))), bucket.lanes)
+    let push = |word: W, fingerprint: u32| word.shift_up(bits) | fingerprint.into();
+    let top = |fingerprint: u32| fingerprint >> (bits - 4);
+    let code = code_of([top(a), top(b), top(c), top(d)]);
+    with_nibbles(push(push(push(d.into(), c), b), a), code, bucket.lanes)
 }
 
 /// Replaces the top nibbles of the four lanes with those of `nibbles`.
@@ -63,7 +79,7 @@ fn with_nibbles<W: Word>(word: W, nibbles: u32, lanes: Lanes<W>) -> W {
     let rest = lanes.bits - 4;
     let mut tops = W::ZERO;
     for nibble in [0xF000, 0xF00, 0xF0, 0xF] {
-        tops = (tops | W::from(nibbles & nibble)) << rest;
+        tops = (tops | W::from(nibbles & nibble)).shift_up(rest);
     }
     word & lanes.splat(fingerprint_mask(rest)) | tops
 }

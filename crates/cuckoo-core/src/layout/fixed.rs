@@ -1,6 +1,6 @@
 //! The layouts that are chosen at compile time.
 
-use super::{Codec, Codecs, Layout};
+use super::{BucketBytes, Codec, Codecs, Layout};
 use crate::bucket::Lanes;
 use crate::error::same;
 use crate::word::Word;
@@ -22,28 +22,6 @@ pub trait FixedLayout: Copy {
 
     #[doc(hidden)]
     type Bytes: BucketBytes;
-}
-
-/// A stored bucket, which is an array of bytes.
-pub trait BucketBytes: Copy {
-    const ZERO: Self;
-
-    fn flatten(buckets: &[Self]) -> &[u8];
-    fn flatten_mut(buckets: &mut [Self]) -> &mut [u8];
-}
-
-impl<const N: usize> BucketBytes for [u8; N] {
-    const ZERO: Self = [0; N];
-
-    #[inline(always)]
-    fn flatten(buckets: &[Self]) -> &[u8] {
-        buckets.as_flattened()
-    }
-
-    #[inline(always)]
-    fn flatten_mut(buckets: &mut [Self]) -> &mut [u8] {
-        buckets.as_flattened_mut()
-    }
 }
 
 macro_rules! fixed_layouts {
@@ -88,6 +66,18 @@ impl<L: FixedLayout> Codec for L {
     #[inline(always)]
     fn lanes(self) -> Lanes<L::Word> {
         Lanes::new(L::BITS)
+    }
+
+    // An index is checked in fewer instructions than a range.
+
+    #[inline(always)]
+    fn window(self, table: &[u8], bucket: u32) -> Option<&[u8]> {
+        L::Bytes::split(table).get(bucket as usize).map(AsRef::as_ref)
+    }
+
+    #[inline(always)]
+    fn window_mut(self, table: &mut [u8], bucket: u32) -> Option<&mut [u8]> {
+        L::Bytes::split_mut(table).get_mut(bucket as usize).map(AsMut::as_mut)
     }
 }
 

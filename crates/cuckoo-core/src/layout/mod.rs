@@ -1,13 +1,15 @@
 //! How four fingerprints sit in bits: their width, and plain or compact buckets.
 
 mod any;
+mod bytes;
 mod codec;
 mod compact;
 mod fixed;
 
 pub use any::AnyLayout;
+pub use bytes::BucketBytes;
 pub use codec::{Codec, Packed};
-pub use fixed::{BucketBytes, Compact9, Compact13, Compact17, FixedLayout, Fp8, Fp12, Fp16, Fp32};
+pub use fixed::{Compact9, Compact13, Compact17, FixedLayout, Fp8, Fp12, Fp16, Fp32};
 
 use crate::{Error, Params};
 

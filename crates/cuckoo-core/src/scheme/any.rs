@@ -7,6 +7,8 @@ use crate::{Error, Field, HasherId, KeyHasher, Murmur3, Params, SipHash, Xxh3};
 ///
 /// Firmware that knows its hasher should name it, and so link no other.
 #[derive(Clone, Copy, Debug)]
+// Aligned, so that one load fetches it.
+#[repr(align(8))]
 pub struct AnyScheme {
     hasher: HasherId,
     placement: Placement,

@@ -34,10 +34,10 @@ impl Growing {
 
     /// The fingerprint and first bucket of a hash.
     #[inline(always)]
-    pub fn locate(self, hash: u64) -> (Fingerprint, u32) {
+    pub fn locate<const IN_VECTOR: bool>(self, hash: u64) -> (Fingerprint, u32) {
         let low = hash as u32 & fingerprint_mask(self.bits);
         let fingerprint = low | u32::from(low & self.lasting == 0);
-        let root = scale64(hash, self.roots);
+        let root = scale64::<IN_VECTOR>(hash, self.roots);
         let twist = (root & 1) * self.twist(fingerprint, self.spent);
         (fingerprint, self.bucket(root, (hash >> self.bits) as u32 ^ twist))
     }
@@ -48,12 +48,13 @@ impl Growing {
         self.bucket(root, bucket ^ self.twist(fingerprint, self.spent))
     }
 
-    /// What a resident of `bucket` becomes in the doubled table, and the bucket that it gets.
+    /// What a resident of `bucket` becomes in the doubled table, and whether it goes to bucket
+    /// `2 * bucket + 1` rather than `2 * bucket`.
     #[inline(always)]
-    pub fn split(self, bucket: u32, fingerprint: Fingerprint) -> (Fingerprint, u32) {
+    pub fn split(self, bucket: u32, fingerprint: Fingerprint) -> (Fingerprint, bool) {
         let twist = bucket >> self.spent & self.twist(fingerprint, self.spent + 1) & 1;
         let top = fingerprint >> (self.bits - 1);
-        (fingerprint & fingerprint_mask(self.bits - 1), bucket << 1 | top ^ twist)
+        (fingerprint & fingerprint_mask(self.bits - 1), top != twist)
     }
 
     #[inline(always)]
@@ -66,6 +67,6 @@ impl Growing {
     /// so that each doubling extends the twist and keeps what it was.
     #[inline(always)]
     fn twist(self, fingerprint: Fingerprint, spent: u32) -> u32 {
-        mix(!(fingerprint & self.lasting)) >> 1 >> (31 - spent)
+        mix(mix(fingerprint & self.lasting)) >> 1 >> (31 - spent)
     }
 }

@@ -1,12 +1,13 @@
 //! Takes a key all the way to its spot.
 
 use super::{Rules, Scheme, Shape, Spot};
+use crate::seed::Seed;
 use crate::{HasherId, Key, KeyHasher, KeyMode, Xxh3};
 
 /// Everything that decides where a key belongs, and none of the table.
 pub struct Locator<S: Scheme> {
     pub rules: S::Rules,
-    pub seed: u128,
+    pub seed: Seed,
     pub key_mode: KeyMode,
     pub shape: Shape,
 }
@@ -14,7 +15,7 @@ pub struct Locator<S: Scheme> {
 impl<S: Scheme> Locator<S> {
     #[inline(always)]
     pub fn locate(&self, key: impl Key) -> Spot {
-        self.rules.placement().locate(self.hash(key), self.shape)
+        self.rules.placement().locate::<false>(self.hash(key), self.shape)
     }
 
     #[inline(always)]
@@ -22,6 +23,8 @@ impl<S: Scheme> Locator<S> {
         if self.is_plain_xxh3() {
             return self.plain_xxh3(key);
         }
+        // Not rare, but a call in a loop would otherwise cost the usual case its registers.
+        core::hint::cold_path();
         key.hash_with(|bytes| hash_slowly::<S>(self.rules, self.key_mode, bytes, self.seed))
     }
 
@@ -35,12 +38,19 @@ impl<S: Scheme> Locator<S> {
     pub fn plain_xxh3(&self, key: impl Key) -> u64 {
         key.hash_with(
             #[inline(always)]
-            |bytes| <Xxh3 as KeyHasher>::hash(bytes, self.seed),
+            |bytes| <Xxh3 as KeyHasher>::hash(bytes, self.seed.get()),
         )
     }
 }
 
 #[inline(never)]
-fn hash_slowly<S: Scheme>(rules: S::Rules, key_mode: KeyMode, key: &[u8], seed: u128) -> u64 {
-    key_mode.hash(key, move |bytes| S::hash(rules, bytes, seed))
+fn hash_slowly<S: Scheme>(rules: S::Rules, key_mode: KeyMode, key: &[u8], seed: Seed) -> u64 {
+    key_mode.hash(key, move |bytes| hash_bytes::<S>(rules, bytes, seed))
+}
+
+/// In firmware, one copy of the hash function serves folded and unfolded keys.
+#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(target_os = "none", inline(never))]
+fn hash_bytes<S: Scheme>(rules: S::Rules, bytes: &[u8], seed: Seed) -> u64 {
+    S::hash(rules, bytes, seed.get())
 }

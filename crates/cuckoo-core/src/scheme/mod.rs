@@ -9,7 +9,7 @@ mod scale;
 pub use any::AnyScheme;
 pub use growing::Growing;
 pub use locator::Locator;
-pub use placement::{Placement, Shape, Spot, mix};
+pub use placement::{Placement, Shape, Spot};
 
 use crate::error::same;
 use crate::{Error, Field, HasherId, KeyHasher, Murmur3, Params};

@@ -1,5 +1,7 @@
 //! Which two buckets a hash may live in.
 
+use core::hint::select_unpredictable;
+
 use super::Growing;
 use super::scale::{scale32, scale64};
 use crate::bucket::{Fingerprint, fingerprint_mask};
@@ -45,13 +47,13 @@ pub struct Shape {
 
 impl Placement {
     #[inline(always)]
-    pub(crate) fn locate(self, hash: u64, shape: Shape) -> Spot {
+    pub(crate) fn locate<const IN_VECTOR: bool>(self, hash: u64, shape: Shape) -> Spot {
         let fingerprint = (hash as u32 & fingerprint_mask(shape.bits)).max(1);
         let (fingerprint, first) = match self {
-            Self::Standard => (fingerprint, scale64(hash, shape.buckets)),
+            Self::Standard => (fingerprint, scale64::<IN_VECTOR>(hash, shape.buckets)),
             Self::Classic => (fingerprint, (hash >> 32) as u32 & (shape.buckets - 1)),
             Self::Growing { doublings, doublings_left } => {
-                Growing::new(doublings, doublings_left, shape).locate(hash)
+                Growing::new(doublings, doublings_left, shape).locate::<IN_VECTOR>(hash)
             }
         };
         Spot { fingerprint, first, second: self.alternate(first, fingerprint, shape) }
@@ -76,14 +78,13 @@ impl Placement {
 #[cfg_attr(target_os = "none", inline(never))]
 pub fn reflect(bucket: u32, fingerprint: Fingerprint, buckets: u32) -> u32 {
     let offset = scale32(mix(fingerprint), buckets) | 1;
-    let difference = offset.wrapping_sub(bucket);
-    difference.min(difference.wrapping_add(buckets))
+    let (difference, is_negative) = offset.overflowing_sub(bucket);
+    select_unpredictable(is_negative, difference.wrapping_add(buckets), difference)
 }
 
 /// Scrambles a value into the high bits. With a single multiplication the offsets of narrow
 /// fingerprints would be evenly spaced, which costs about a point of load.
 #[inline(always)]
 pub fn mix(value: u32) -> u32 {
-    let value = value.wrapping_mul(0x9e37_79b1);
-    (value ^ value >> 15).wrapping_mul(0x85eb_ca6b)
+    value.wrapping_mul(0x9e37_79b1) ^ value.wrapping_mul(0x85eb_ca6b)
 }

@@ -7,9 +7,13 @@ pub fn scale32(hash: u32, range: u32) -> u32 {
 }
 
 /// The high 32 bits of `hash * range`. Half of the hash would spread unevenly over a billion
-/// buckets. Vector units and 32-bit cores have these two multiplications, but no wider one.
+/// buckets.
 #[inline(always)]
-pub fn scale64(hash: u64, range: u32) -> u32 {
+pub fn scale64<const IN_VECTOR: bool>(hash: u64, range: u32) -> u32 {
+    if cfg!(target_pointer_width = "64") && !IN_VECTOR {
+        return ((u128::from(hash) * u128::from(range)) >> 64) as u32;
+    }
+    // Vector units and 32-bit cores have no such wide multiplication.
     multiply_high((hash >> 32) as u32, range, scale32(hash as u32, range))
 }
 
@@ -38,7 +42,7 @@ fn by_limbs(a: u32, b: u32, carry: u32) -> u32 {
 #[cfg(test)]
 mod tests {
     use super::{by_limbs, multiply_high};
-    use crate::scheme::mix;
+    use crate::scheme::placement::mix;
 
     #[test]
     fn limbs_give_the_exact_product() {

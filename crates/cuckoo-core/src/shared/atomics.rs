@@ -15,7 +15,7 @@ use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use super::sync::{AtomicU32, AtomicUsize, const_unless_loom, fence, retrying};
 use crate::bucket::{EMPTY, Fingerprint};
 use crate::layout::Codec;
-use crate::memory::Memory;
+use crate::memory::{Memory, or_empty};
 use crate::word::Word;
 use crate::{Spot, Storage, StorageMut, cpu};
 
@@ -69,21 +69,21 @@ pub struct Atomics<'a> {
     words: &'a [AtomicU32],
     transit: &'a Transit,
     buckets: u32,
-    /// The hand that the next kick uses.
-    turn: bool,
+    /// The hand that the last kick used, while the hands are in use.
+    turn: Option<bool>,
 }
 
 impl<'a> Atomics<'a> {
     #[inline(always)]
     pub fn new(words: &'a [AtomicU32], transit: &'a Transit, buckets: u32) -> Self {
-        Self { words, transit, buckets, turn: false }
+        Self { words, transit, buckets, turn: None }
     }
 
     /// The words of a bucket, each with the position of its lowest bit.
     #[inline(always)]
     fn words_of<C: Codec>(&self, bucket: u32) -> impl Iterator<Item = (&AtomicU32, u32)> {
         let start = bucket as usize * (C::WINDOW / 4);
-        let words = self.words.get(start..start + C::WINDOW / 4).unwrap_or_default();
+        let words = or_empty(self.words.get(start..start + C::WINDOW / 4));
         words.iter().zip([0, 32, 64, 96])
     }
 }
@@ -149,8 +149,8 @@ impl Memory for Atomics<'_> {
 
     #[inline(always)]
     fn hold(&mut self, fingerprint: Fingerprint, bucket: u32) {
-        let hand = &self.transit.hands[usize::from(self.turn)];
-        self.turn = !self.turn;
+        let turn = self.turn.insert(self.turn == Some(false));
+        let hand = &self.transit.hands[usize::from(*turn)];
         // The last kick put what this hand holds back into the table.
         self.transit.advance();
         hand.fingerprint.store(fingerprint, Relaxed);
@@ -160,13 +160,14 @@ impl Memory for Atomics<'_> {
 
     #[inline(always)]
     fn release(&mut self) {
-        self.transit.advance();
-        self.transit.hands.iter().for_each(|hand| hand.fingerprint.store(EMPTY, Relaxed));
+        if self.turn.take().is_some() {
+            self.transit.advance();
+            self.transit.hands.iter().for_each(|hand| hand.fingerprint.store(EMPTY, Relaxed));
+        }
     }
 
-    /// The key that stays may be left with the newer of the two, which to a reader is a move.
     #[inline(always)]
-    fn removing_twin(&mut self) {
+    fn moving(&mut self) {
         self.transit.advance();
     }
 }

@@ -12,6 +12,7 @@ use core::fmt;
 use core::marker::PhantomData;
 use core::sync::atomic::Ordering::Relaxed;
 
+use crate::seed::Seed;
 use crate::{Error, Filter, FixedScheme, Fp16, Hashed, Key, KeyMode, Params, Xxh3};
 use atomics::{Atomics, Transit};
 use sync::{AtomicBool, AtomicU8, AtomicU32, AtomicUsize, const_unless_loom};
@@ -150,7 +151,7 @@ impl<W: AsRef<[AtomicU32]>, L: AtomicLayout, S: FixedScheme> Shared<W, L, S> {
 
     const_unless_loom! {
         fn empty(words: W, seed: u128) -> Self {
-            let [a, b, c, d] = split(seed);
+            let Seed([a, b, c, d]) = Seed::new(seed);
             Self {
                 seed: [AtomicU32::new(a), AtomicU32::new(b), AtomicU32::new(c), AtomicU32::new(d)],
                 key_mode: AtomicU8::new(KeyMode::Raw as u8),
@@ -168,20 +169,15 @@ impl<W: AsRef<[AtomicU32]>, L: AtomicLayout, S: FixedScheme> Shared<W, L, S> {
     fn view(&self) -> View<'_, L, S> {
         let words = self.words.as_ref();
         let table = Atomics::new(words, &self.transit, (words.len() / Self::BUCKET_WORDS) as u32);
-        let seed =
-            self.seed.iter().rfold(0, |seed, word| seed << 32 | u128::from(word.load(Relaxed)));
+        let [a, b, c, d] = &self.seed;
+        let seed = Seed([a.load(Relaxed), b.load(Relaxed), c.load(Relaxed), d.load(Relaxed)]);
         let key_mode = KeyMode::from_code(self.key_mode.load(Relaxed)).unwrap_or_default();
-        Filter { key_mode, ..Filter::empty(table, L::NEW, S::RULES, seed) }
+        Filter { seed, key_mode, ..Filter::empty(table, L::NEW, S::RULES, 0) }
     }
 
     fn counted_view(&self) -> View<'_, L, S> {
         Filter { len: self.len(), ..self.view() }
     }
-}
-
-/// The words of a seed, lowest first.
-const fn split(seed: u128) -> [u32; 4] {
-    [seed as u32, (seed >> 32) as u32, (seed >> 64) as u32, (seed >> 96) as u32]
 }
 
 impl<W: AsRef<[AtomicU32]>, L: AtomicLayout, S: FixedScheme> fmt::Debug for Shared<W, L, S> {

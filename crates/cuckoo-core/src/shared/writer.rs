@@ -5,7 +5,7 @@ use core::ops::Deref;
 use core::sync::atomic::Ordering::{Relaxed, Release};
 
 use super::sync::{AtomicBool, AtomicU8, AtomicU32, AtomicUsize};
-use super::{AtomicLayout, Shared, View, split};
+use super::{AtomicLayout, Shared, View};
 use crate::{Error, FixedScheme, Full, Key};
 
 /// The right to change a [`Shared`] filter. It dereferences to a [`Filter`](crate::Filter), for
@@ -89,7 +89,7 @@ impl<'a, L: AtomicLayout, S: FixedScheme> Writer<'a, L, S> {
     }
 
     fn publish_params(&self) {
-        for (word, value) in self.seed.iter().zip(split(self.filter.seed)) {
+        for (word, value) in self.seed.iter().zip(self.filter.seed.0) {
             word.store(value, Relaxed);
         }
         self.key_mode.store(self.filter.key_mode as u8, Relaxed);

@@ -76,5 +76,5 @@ fn long_histories_give_the_same_table_on_every_target() {
         filter.remove_many(&keys[..1000], |_, _| {});
         filter.header().table_crc
     });
-    assert_eq!([single, batched], [1_228_314_544, 256_248_923]);
+    assert_eq!([single, batched], [0x4dff_39f0, 0xb269_ead0]);
 }

@@ -30,14 +30,20 @@ fn main() -> ! {
     start_timer();
 
     let (mut accepted, mut refused, mut in_rollbacks) = (0, 0, 0);
-    for key in STORED..STORED + 1000 {
-        let before = INTERRUPTS.load(Relaxed);
-        if writer.insert(key).is_ok() {
+    for first in (STORED..STORED + 1000).step_by(3) {
+        // Two slots are free, so one of three keys at least rolls back.
+        let added = [first, first + 1, first + 2].map(|key| {
+            let before = INTERRUPTS.load(Relaxed);
+            let fits = writer.insert(key).is_ok();
+            if !fits {
+                refused += 1;
+                in_rollbacks += INTERRUPTS.load(Relaxed) - before;
+            }
+            fits.then_some(key)
+        });
+        for key in added.into_iter().flatten() {
             accepted += 1;
             assert!(writer.remove(key));
-        } else {
-            refused += 1;
-            in_rollbacks += INTERRUPTS.load(Relaxed) - before;
         }
     }
 
