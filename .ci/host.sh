@@ -6,6 +6,11 @@ with_cfg() {
     RUSTFLAGS="--cfg $1" CARGO_BUILD_TARGET=host-tuple "${@:2}"
 }
 
+# readme_block LANGUAGE: the README's first block of code in that language.
+readme_block() {
+    awk -v start='```'"$1" '/^```/ && found { exit } found; $0 == start { found = 1 }' README.md
+}
+
 stage_fmt() {
     local workspace
     for workspace in . fuzz crates/cuckoo-firmware; do
@@ -35,7 +40,10 @@ stage_doc() {
 }
 
 stage_test() {
-    cargo test --locked --workspace
+    # The README's first block of commands: the demonstration, and the tests.
+    readme_block sh >"$scratch/commands"
+    grep -q '^cargo test --workspace$' "$scratch/commands" || fail "README.md lacks the test command"
+    bash -ex "$scratch/commands"
     cargo test --locked -p cuckoo-std --features serde serde
 }
 
@@ -98,8 +106,7 @@ stage_package() {
     cd "$project" || exit
     cargo add --quiet --path "$repository/crates/cuckoo-core"
     echo '#![no_std]' >src/lib.rs
-    awk '/^```/ && found { exit } found; /^```rust/ { found = 1 }' \
-        "$repository/README.md" >>src/lib.rs
+    (cd "$repository" && readme_block rust) >>src/lib.rs
     grep -q cuckoo_core src/lib.rs || fail "README.md has no Rust snippet that uses cuckoo_core"
     cargo build
     for_target "$m0" cargo build

@@ -58,7 +58,7 @@ fn bits_per_key(filter: &HeapFilter, len: usize) -> f64 {
 
 fn load() {
     println!("| slots | seeds | 8 bits | 13 bits | 16 bits |\n| --- | --: | --: | --: | --: |");
-    for (log_slots, seeds) in [(12, 201), (16, 51), (20, 11), (24, 3), (26, 3)] {
+    for (log_slots, seeds) in [(12, 201), (16, 51), (20, 11), (24, 5), (26, 5)] {
         let [narrow, default, wide] = [8, 13, 16].map(|bits| {
             let params = |seed| Params { seed, ..Params::new(1 << (log_slots - 2), bits) };
             let mut lens: Vec<usize> = (0..seeds).map(|seed| first_full(params(seed)).1).collect();

@@ -1,6 +1,8 @@
 //! Our filters beside the peers, as one table. `docs/performance.md` describes the method.
 
 mod busy;
+#[allow(unsafe_code)]
+mod c_abi;
 mod measure;
 mod ours;
 mod table;
@@ -103,5 +105,6 @@ fn run_time<const IS_BATCH: bool>() -> Vec<Entry<u64>> {
         ("13 bits, compact", Ours, ours::run_time::<13, true, IS_BATCH>),
         ("17 bits, compact", Ours, ours::run_time::<17, true, IS_BATCH>),
         ("borrowed image", Ours, ours::borrowed::<IS_BATCH>),
+        ("C ABI", Ours, c_abi::fp16::<IS_BATCH>),
     ]
 }

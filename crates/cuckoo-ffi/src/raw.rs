@@ -126,6 +126,8 @@ pub struct CuckooKey {
 pub struct CheckedKey(CuckooKey);
 
 impl Key for CheckedKey {
+    const VARIES_IN_LENGTH: bool = true;
+
     #[inline(always)]
     fn hash_with(&self, hash: impl FnOnce(&[u8]) -> u64) -> u64 {
         // SAFETY: the contract of `keys`, which is the only source of this type.

@@ -22,6 +22,11 @@ use proptest::collection::vec;
 use proptest::prelude::any;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
+/// The README's Rust snippets are tested here, in a crate that is never packaged without it.
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+struct Readme;
+
 /// Runs a scenario on the same `cases` random inputs each time, and shrinks one that fails.
 pub fn for_random_inputs(cases: u32, scenario: impl Fn(&[u8])) {
     let rng_seed = RngSeed::Fixed(0x00c0_ffee);

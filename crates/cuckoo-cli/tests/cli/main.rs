@@ -9,6 +9,8 @@ mod key_lists;
 mod known_faults;
 mod limits;
 mod merge;
+#[cfg(unix)]
+mod readme;
 mod repl;
 mod sandbox;
 mod update;
