@@ -63,7 +63,9 @@ impl<const IS_BATCH: bool> Contender<u64> for Handle<IS_BATCH> {
     fn contains(&self, keys: &[u64], results: &mut [bool]) {
         let (filter, work) = (&raw const self.filter, (keys, results));
         // SAFETY: `fp16` opened the handle.
-        unsafe { call::<_, IS_BATCH>(filter, cuckoo_contains_u64, cuckoo_contains_many_u64, 1, work) }
+        unsafe {
+            call::<_, IS_BATCH>(filter, cuckoo_contains_u64, cuckoo_contains_many_u64, 1, work)
+        }
     }
 
     fn remove(&mut self, keys: &[u64], results: &mut [bool]) {

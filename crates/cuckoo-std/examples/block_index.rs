@@ -12,7 +12,11 @@ type Block = [[u8; 8]; RECORDS_PER_BLOCK];
 type BlockFilter = CuckooFilter<{ buckets_for(RECORDS_PER_BLOCK) }, Fp12>;
 
 /// The number of the block that has `id`, and how many blocks were read to find out.
-fn search(file: &mut File, index: &[BlockFilter], id: u64) -> std::io::Result<(Option<usize>, usize)> {
+fn search(
+    file: &mut File,
+    index: &[BlockFilter],
+    id: u64,
+) -> std::io::Result<(Option<usize>, usize)> {
     // The filters share a seed, so one hash serves them all.
     let hashed = index[0].hash(id);
     let mut reads = 0;

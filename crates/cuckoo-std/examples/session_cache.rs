@@ -43,6 +43,10 @@ fn main() -> Result<(), Error> {
     assert!(sessions.is_valid("token-3599") && !sessions.is_valid("token-0"));
 
     let stale = (0..3000).filter(|second| sessions.live.contains(format!("token-{second}")));
-    println!("{} live; {} of 3000 expired tokens reach the store", sessions.live.len(), stale.count());
+    println!(
+        "{} live; {} of 3000 expired tokens reach the store",
+        sessions.live.len(),
+        stale.count()
+    );
     Ok(())
 }

@@ -10,6 +10,7 @@ use crate::{Key, Placement, Scheme, Spot};
 pub const CHUNK: usize = 64;
 
 /// The spots of up to [`CHUNK`] keys.
+#[derive(Clone, Copy)]
 pub struct Chunk {
     len: usize,
     fingerprints: [u32; CHUNK],

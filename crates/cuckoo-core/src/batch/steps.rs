@@ -3,7 +3,7 @@
 use core::ops::{Deref, DerefMut};
 
 use super::chunk::{CHUNK, Chunk, set_bits};
-use crate::engine::Engine;
+use crate::engine::{Engine, MAX_KICKS, random_slot};
 use crate::filter::no_trace;
 use crate::layout::Codec;
 use crate::memory::Memory;
@@ -13,6 +13,9 @@ use crate::{Full, Spot};
 
 /// A table of this many buckets stays in the nearest caches, where a prefetch only costs time.
 const CACHED_BUCKETS: u32 = 1 << 13;
+
+/// One of this many stays in the last cache, where a wait is shorter than a rehearsal.
+const NEAR_BUCKETS: u32 = 1 << 21;
 
 impl<M: Deref<Target: Memory>, C: Codec, R: Rules> Engine<M, C, R> {
     #[inline(always)]
@@ -40,6 +43,32 @@ impl<M: Deref<Target: Memory>, C: Codec, R: Rules> Engine<M, C, R> {
             let (first, second) = (self.codec.decode(firsts[i]), self.codec.decode(seconds[i]));
             let Spot { fingerprint, .. } = now.spot(i);
             found[i] = first.marks(fingerprint) | second.marks(fingerprint) != Word::ZERO;
+        }
+    }
+
+    /// Fetches the buckets that the kicks of the `waiting` keys will look at. A chain of kicks
+    /// waits for memory at each step, so this walks all chains side by side, changing nothing.
+    #[inline(always)]
+    fn rehearse(&self, now: &Chunk, mut waiting: u64) {
+        let mut chains = *now;
+        for kick in 0..MAX_KICKS {
+            for Spot { first: index, .. } in set_bits(waiting).map(|i| chains.spot(i)) {
+                for resident in self.bucket(index).fingerprints() {
+                    self.memory.prefetch(self.codec, self.alternate(index, resident));
+                }
+            }
+            if self.buckets <= NEAR_BUCKETS || waiting.count_ones() < 2 {
+                return;
+            }
+            for i in set_bits(waiting) {
+                let spot @ Spot { first: index, fingerprint: hand, .. } = chains.spot(i);
+                let victim = self.resident(index, random_slot(index, hand, kick));
+                chains.set(
+                    i,
+                    Spot { first: self.alternate(index, victim), fingerprint: victim, ..spot },
+                );
+                waiting ^= u64::from(self.can_leave(index).is_some()) << i;
+            }
         }
     }
 
@@ -87,11 +116,7 @@ impl<M: DerefMut<Target: Memory>, C: Codec, R: Rules> Engine<M, C, R> {
             waiting |= u64::from(!self.place(now.spot(i))) << i;
         }
         if self.buckets > CACHED_BUCKETS {
-            for Spot { first, .. } in set_bits(waiting).map(|i| now.spot(i)) {
-                for resident in self.bucket(first).fingerprints() {
-                    self.memory.prefetch(self.codec, self.alternate(first, resident));
-                }
-            }
+            self.rehearse(now, waiting);
         }
         *results = [Ok(()); CHUNK];
         for i in set_bits(waiting) {
