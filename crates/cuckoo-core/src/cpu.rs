@@ -1,7 +1,5 @@
-//! Prefetches, vector compares, and the choice of instruction set.
-//! All of this crate's `unsafe` is here.
-//!
-//! Targets without vector registers, which include kernels, get none of them.
+//! Prefetches, vector compares, and the choice of instruction set. Builds for
+//! microcontrollers and x86 kernels get none of them. All of this crate's `unsafe` is here.
 
 pub use arch::*;
 
@@ -20,6 +18,8 @@ mod arch {
 
     cpufeatures::new!(has_avx2, "avx2", "bmi1", "bmi2", "popcnt");
     cpufeatures::new!(has_avx512, "avx512f", "avx512dq", "avx512vl", "avx512bw");
+
+    pub const CAN_PREFETCH: bool = true;
 
     /// Starts to load the cache line at `address`.
     #[inline(always)]
@@ -88,6 +88,8 @@ mod arch {
 
 #[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
 mod arch {
+    pub const CAN_PREFETCH: bool = cfg!(target_arch = "aarch64");
+
     /// Starts to load the cache line at `address`, where that is possible.
     #[inline(always)]
     pub fn prefetch<T>(_address: *const T) {

@@ -219,7 +219,7 @@ impl<T: StorageMut, L: Layout, S: Scheme> Filter<T, L, S> {
     }
 
     #[inline(always)]
-    pub(crate) fn table_mut(&mut self) -> Table<'_, T::Memory, L, S::Rules> {
+    fn table_mut(&mut self) -> Table<'_, T::Memory, L, S::Rules> {
         let (layout, rules, buckets) = (&self.layout, self.rules, self.storage.buckets());
         Table { memory: self.storage.memory_mut(), layout, rules, buckets }
     }

@@ -1,10 +1,7 @@
 //! The filter whose table is an array inside it.
 
 use crate::layout::BucketBytes;
-use crate::{
-    Error, Filter, FixedLayout, FixedScheme, Fp16, Layout, Scheme, Storage, StorageMut, Xxh3,
-    params,
-};
+use crate::{Filter, FixedLayout, FixedScheme, Fp16, Storage, StorageMut, Xxh3, params};
 
 /// A filter of `BUCKETS` four-slot buckets, stored inline.
 ///
@@ -73,21 +70,6 @@ impl<const BUCKETS: usize, L: FixedLayout, S: FixedScheme> CuckooFilter<BUCKETS,
     pub const fn with_seed(seed: u128) -> Self {
         const { params::assert_fixed::<L, S>(BUCKETS) };
         Self::empty(Inline([BucketBytes::ZERO; BUCKETS]), L::NEW, S::RULES, seed)
-    }
-
-    /// Adds every key of `other`, or on an error none. Keys that are in both get two copies.
-    ///
-    /// It works on a copy of the filter, which is on the stack.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::Mismatch`] unless the parameters are equal, and [`Error::Full`].
-    pub fn merge(
-        &mut self,
-        other: &Filter<impl Storage, impl Layout, impl Scheme>,
-    ) -> Result<(), Error> {
-        *self = self.clone().union(other)?;
-        Ok(())
     }
 }
 

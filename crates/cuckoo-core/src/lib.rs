@@ -40,6 +40,7 @@ mod bucket;
 mod bulk;
 #[allow(unsafe_code)]
 mod cpu;
+mod double;
 mod engine;
 mod error;
 mod filter;
@@ -50,6 +51,7 @@ mod key;
 mod key_mode;
 mod layout;
 mod memory;
+mod merge;
 mod owned;
 mod params;
 mod scheme;

@@ -20,11 +20,6 @@ impl<M: Memory + ?Sized, L: Layout, R: Rules> Table<'_, M, L, R> {
     #[cfg_attr(not(target_os = "none"), inline(always))]
     pub fn insert(self, hash: u64, limit: u16, trace: impl FnMut(Step)) -> Result<(), Full> {
         let spot = self.locate(hash);
-        self.insert_at(spot, limit, trace)
-    }
-
-    #[inline(always)]
-    pub fn insert_at(self, spot: Spot, limit: u16, trace: impl FnMut(Step)) -> Result<(), Full> {
         let Self { memory, layout, rules, buckets } = self;
         with_codec!(L, layout, |codec| {
             let mut engine = Engine { memory, codec, rules, buckets };

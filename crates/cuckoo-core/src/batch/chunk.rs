@@ -39,10 +39,23 @@ impl Chunk {
             (spot.fingerprint, spot.first, spot.second);
     }
 
+    /// As many of `spots` as fit.
+    pub fn take(spots: impl Iterator<Item = Spot>) -> Self {
+        let mut chunk = Self::EMPTY;
+        for spot in spots.take(CHUNK) {
+            chunk.set(chunk.len % CHUNK, spot);
+            chunk.len += 1;
+        }
+        chunk
+    }
+
     /// Takes the spots of `keys`, of which there are at most [`CHUNK`].
     #[inline(never)]
     pub fn fill<S: Scheme, K: Key>(&mut self, locator: &Locator<S>, keys: &[K]) {
         self.len = keys.len();
+        if keys.is_empty() {
+            return;
+        }
         // Each usual case gets a loop of its own, because a branch in a loop keeps it scalar.
         vectorized(
             #[inline(always)]

@@ -8,14 +8,14 @@ use core::mem;
 use crate::cpu::vectorized;
 use crate::filter::with_engine;
 use crate::scheme::Locator;
-use crate::{Filter, Full, Key, Layout, Scheme, Storage, StorageMut};
+use crate::{Filter, Full, Key, Layout, Scheme, Spot, Storage, StorageMut};
 use chunk::{CHUNK, Chunk};
 
 impl<T: Storage, L: Layout, S: Scheme> Filter<T, L, S> {
     /// [`contains`](Self::contains) for each key. Calls `each` with every key's index and answer,
     /// in order, and returns the number of MAYBEs.
     ///
-    /// Batches do not allocate, and take about 2.5 KB of stack.
+    /// Batches do not allocate, and take about 3.5 KB of stack.
     ///
     /// ```
     /// # use cuckoo_core::CuckooFilter;
@@ -60,6 +60,20 @@ impl<T: StorageMut, L: Layout, S: Scheme> Filter<T, L, S> {
         let locator = self.locator();
         let step = |now: &_, next: &_, removed: &mut _| self.remove_chunk(now, next, removed);
         run(locator, keys, true, step, each)
+    }
+
+    /// Stores fingerprints whose spots are known, and stops soon after one that does not fit.
+    pub(crate) fn insert_spots(
+        &mut self,
+        mut spots: impl Iterator<Item = Spot>,
+    ) -> Result<(), Full> {
+        let (mut next, mut results) = (Chunk::take(&mut spots), [Ok(()); CHUNK]);
+        while next.len() > 0 {
+            let now = mem::replace(&mut next, Chunk::take(&mut spots));
+            self.insert_chunk(&now, &next, &mut results);
+            results.into_iter().collect::<Result<(), _>>()?;
+        }
+        Ok(())
     }
 
     // These two keep the length right chunk by chunk, in case the caller's closure unwinds.

@@ -9,7 +9,7 @@ use crate::layout::Codec;
 use crate::memory::Memory;
 use crate::scheme::Rules;
 use crate::word::Word;
-use crate::{Full, Spot};
+use crate::{Full, Spot, cpu};
 
 /// A table of this many buckets stays in the nearest caches, where a prefetch only costs time.
 const CACHED_BUCKETS: u32 = 1 << 13;
@@ -61,12 +61,10 @@ impl<M: Deref<Target: Memory>, C: Codec, R: Rules> Engine<M, C, R> {
                 return;
             }
             for i in set_bits(waiting) {
-                let spot @ Spot { first: index, fingerprint: hand, .. } = chains.spot(i);
+                let Spot { first: index, fingerprint: hand, .. } = chains.spot(i);
                 let victim = self.resident(index, random_slot(index, hand, kick));
-                chains.set(
-                    i,
-                    Spot { first: self.alternate(index, victim), fingerprint: victim, ..spot },
-                );
+                let refuge = self.alternate(index, victim);
+                chains.set(i, Spot { fingerprint: victim, first: refuge, second: index });
                 waiting ^= u64::from(self.can_leave(index).is_some()) << i;
             }
         }
@@ -115,7 +113,7 @@ impl<M: DerefMut<Target: Memory>, C: Codec, R: Rules> Engine<M, C, R> {
             self.prefetch(next.spot(i));
             waiting |= u64::from(!self.place(now.spot(i))) << i;
         }
-        if self.buckets > CACHED_BUCKETS {
+        if cpu::CAN_PREFETCH && self.buckets > CACHED_BUCKETS {
             self.rehearse(now, waiting);
         }
         *results = [Ok(()); CHUNK];
