@@ -49,7 +49,7 @@ impl Read for Trickle<'_> {
 }
 
 fn read(reader: impl Read + Send, syntax: Syntax) -> Option<Keys> {
-    let (mut blocks, mut block) = (Blocks::new(reader).unwrap(), Block::default());
+    let (mut blocks, mut block) = (Blocks::new(reader), Block::default());
     let (mut keys, mut outcome) = (Vec::new(), Ok(0));
     while blocks.read(&mut block).ok()? {
         let Ok(count) = outcome else { continue };
@@ -88,7 +88,8 @@ fn naive(text: &str, Syntax { key_mode, column }: Syntax) -> Keys {
 fn naive_hex(text: &str) -> Option<Vec<u8>> {
     let separators = [':', '-', '.', ' '];
     let digits = text.strip_prefix("0x").or(text.strip_prefix("0X")).unwrap_or(text);
-    let is_hex = |group: &str| group.len() % 2 == 0 && group.chars().all(|c| c.is_ascii_hexdigit());
+    let is_hex =
+        |group: &str| group.len().is_multiple_of(2) && group.chars().all(|c| c.is_ascii_hexdigit());
     let is_framed = [digits.chars().next(), digits.chars().next_back()]
         .iter()
         .all(|c| c.is_some_and(|c| c.is_ascii_hexdigit()));

@@ -10,7 +10,7 @@ libfuzzer_sys::fuzz_target!(|script: &[u8]| {
         return;
     }
     let mut session = Session::default();
-    session.trace = script.len() % 2 == 0;
+    session.trace = script.len().is_multiple_of(2);
     let mut held: Vec<&[u8]> = Vec::new();
 
     for line in script.split(|c| b"\r\n".contains(c)).map(<[u8]>::trim_ascii) {

@@ -54,7 +54,7 @@ impl Session {
     /// Answers each command of `input` as it arrives.
     pub fn run(&mut self, input: impl Read + Send, out: &mut impl Write) -> Result<()> {
         self.prompt("Start with INIT 8. HELP lists the commands, and QUIT leaves.\n> ", out)?;
-        let (mut blocks, mut block) = (Blocks::new(input)?, Block::default());
+        let (mut blocks, mut block) = (Blocks::new(input), Block::default());
         while blocks.read(&mut block)? {
             let (mut rest, mut lines) = (Lines::new(block.text()), Vec::new());
             while rest.next_batch(&mut lines) {

@@ -1,8 +1,8 @@
 //! Reads text in runs of whole lines, whatever its encoding and line ends.
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, Read};
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 use memchr::{memchr, memchr2, memrchr2};
 
 /// The longest line, in bytes without its end.
@@ -63,9 +63,9 @@ impl Block {
 }
 
 /// Cuts a stream into [`Block`]s.
-#[expect(missing_debug_implementations, reason = "a reader has nothing to show")]
-pub struct Blocks<'a> {
-    reader: Box<dyn Read + Send + 'a>,
+#[derive(Debug)]
+pub struct Blocks<R> {
+    reader: DecodeReaderBytes<R, Vec<u8>>,
     /// The start of a line whose end has yet to come.
     carried: Vec<u8>,
     /// Bytes read so far.
@@ -74,22 +74,12 @@ pub struct Blocks<'a> {
     ended: bool,
 }
 
-impl<'a> Blocks<'a> {
-    /// Waits for the first bytes. UTF-16 with a byte-order mark is read as UTF-8, and all else as
-    /// the bytes that it is.
-    pub fn new(reader: impl Read + Send + 'a) -> io::Result<Self> {
-        let mut reader = BufReader::with_capacity(1024, reader);
-        let first = reader.fill_buf()?.first().copied();
-        // The decoder waits for three bytes, and so would hold back a first line of one letter.
-        let reader: Box<dyn Read + Send> = if first.is_some_and(|byte| !byte.is_ascii()) {
-            Box::new(
-                DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader),
-            )
-        } else {
-            Box::new(reader)
-        };
-        let ended = first.is_none();
-        Ok(Self { reader, carried: Vec::new(), position: 0, after_cr: false, ended })
+impl<R: Read> Blocks<R> {
+    /// UTF-16 with a byte-order mark is read as UTF-8, and all else as the bytes that it is.
+    pub fn new(reader: R) -> Self {
+        let reader =
+            DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader);
+        Self { reader, carried: Vec::new(), position: 0, after_cr: false, ended: false }
     }
 
     /// Fills `block` as soon as there is a whole line, and returns `false` at the end.

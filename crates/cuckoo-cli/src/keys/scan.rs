@@ -35,7 +35,7 @@ pub fn scan<J: Job>(
     syntax: Syntax,
     job: Arc<J>,
 ) -> Result<ControlFlow<()>> {
-    let blocks = Blocks::new(reader).with_context(|| name.clone())?;
+    let blocks = Blocks::new(Box::new(reader) as _);
     let source = Mutex::new(Source { blocks: Some(blocks), taken: 0 });
     let (sink, delivered, ended) = Default::default();
     let scan = Arc::new(Scan { name, syntax, job, source, sink, delivered, ended });
@@ -66,7 +66,7 @@ struct Scan<J> {
 
 struct Source {
     /// `None` after the end or an error.
-    blocks: Option<Blocks<'static>>,
+    blocks: Option<Blocks<Box<dyn Read + Send>>>,
     taken: u64,
 }
 

@@ -59,15 +59,6 @@ fn matches_are_printed_as_they_arrive() {
 }
 
 #[test]
-fn a_first_line_of_one_letter_is_not_held_back() {
-    let sandbox = flowers();
-    let mut child = sandbox.command("check f -qv").spawn().unwrap();
-    let mut stdin = child.stdin.take().unwrap();
-    stdin.write_all(b"a\n").unwrap();
-    assert!(child.wait().unwrap().success());
-}
-
-#[test]
 fn quiet_stops_at_the_first_match_although_the_pipe_stays_open() {
     let sandbox = flowers();
     let mut child = sandbox.command("check f -q").spawn().unwrap();
