@@ -57,6 +57,15 @@ fn the_ninth_copy_is_refused_by_name() {
 }
 
 #[test]
+fn seven_copies_beside_another_key_are_only_crowded() {
+    for position in 0..8 {
+        let mut filter = CuckooFilter::<2>::new();
+        (0..8).for_each(|n| filter.insert(Hashed(1 + u64::from(n == position))).unwrap());
+        assert_eq!(filter.insert(Hashed(1)), Err(Full::Crowded), "position {position}");
+    }
+}
+
+#[test]
 fn the_kick_limit_bounds_an_insert() {
     let mut filter = CuckooFilter::<2>::new();
     (0..8u8).for_each(|key| filter.insert(key).unwrap());
