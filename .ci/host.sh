@@ -78,6 +78,8 @@ stage_fuzz() {
     need_crate cargo-fuzz 0.13.2
     # AddressSanitizer is unstable. Without it the fuzzer hardly gets past a magic number.
     export RUSTC_BOOTSTRAP=1 CARGO_TARGET_DIR=$CARGO_TARGET_DIR/fuzz
+    # The runs are brief, so a quick build is worth more than quick code.
+    export RUSTFLAGS="-Copt-level=1 -Cdebuginfo=0"
     local target targets options=(--sanitizer address --codegen-units 16)
     targets=$(cargo fuzz list)
     cargo fuzz build "${options[@]}"
