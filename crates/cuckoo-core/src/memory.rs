@@ -82,7 +82,12 @@ impl Memory for [u8] {
 
     #[inline(always)]
     fn prefetch<C: Codec>(&self, codec: C, bucket: u32) {
-        cpu::prefetch(self.as_ptr().wrapping_add(codec.position(bucket).0));
+        let start = self.as_ptr().wrapping_add(codec.position(bucket).0);
+        cpu::prefetch(start);
+        // Such a window can end in the next cache line.
+        if !(C::EXACT && C::WINDOW.is_power_of_two()) {
+            cpu::prefetch(start.wrapping_add(C::WINDOW - 1));
+        }
     }
 
     fn export<E>(&self, mut sink: impl FnMut(&[u8]) -> Result<(), E>) -> Result<(), E> {
