@@ -75,6 +75,21 @@ fn a_failed_allocation_is_an_error() {
     assert!(<cuckoo_std::HeapBytes as cuckoo_std::Allocate>::zeroed(isize::MAX as usize).is_none());
 }
 
+/// Only the pages that are written take memory.
+#[cfg(all(target_os = "linux", target_pointer_width = "64"))]
+#[test]
+fn the_last_bucket_past_2_to_the_32_slots_is_in_reach_or_the_size_is_refused() {
+    let params = cuckoo_std::Params::new((1 << 30) + 2, 9);
+    let mut filter: HeapFilter = match HeapFilter::from_params(params) {
+        Ok(filter) => filter,
+        Err(error) => return assert!(matches!(error, Error::OutOfMemory(_))),
+    };
+    let key = cuckoo_std::Hashed(u64::MAX);
+    (0..8).for_each(|_| filter.insert(key).unwrap());
+    assert_eq!((filter.locate(key).first, filter.count(key)), ((1 << 30) + 1, 8));
+    assert!(filter.table().ends_with(&[0xff; 4]));
+}
+
 #[test]
 fn the_seed_is_random_unless_given() {
     let seed = |builder: Builder| builder.params().unwrap().seed;
