@@ -31,11 +31,13 @@ impl<T: Storage, L: Layout, S: Scheme> Filter<T, L, S> {
         run(self.locator(), keys, true, step, each)
     }
 
-    fn contains_chunk(&self, now: &Chunk, next: &Chunk, found: &mut [bool; CHUNK]) {
+    fn contains_chunk(&self, now: &Chunk, next: &Chunk, found: &mut [bool; CHUNK]) -> usize {
+        let answers = &mut *found;
         with_engine!(self.memory(), |engine| vectorized(
             #[inline(always)]
-            move || engine.contains_chunk(now, next, found)
+            move || engine.contains_chunk(now, next, answers)
         ));
+        tally(&found[..now.len()], true)
     }
 }
 
@@ -78,44 +80,51 @@ impl<T: StorageMut, L: Layout, S: Scheme> Filter<T, L, S> {
 
     // These two keep the length right chunk by chunk, in case the caller's closure unwinds.
 
-    fn insert_chunk(&mut self, now: &Chunk, next: &Chunk, results: &mut [Result<(), Full>; CHUNK]) {
+    fn insert_chunk(
+        &mut self,
+        now: &Chunk,
+        next: &Chunk,
+        results: &mut [Result<(), Full>; CHUNK],
+    ) -> usize {
         let limit = self.kick_limit();
-        self.len += with_engine!(self.memory_mut(), |engine| vectorized(
+        let inserted = with_engine!(self.memory_mut(), |engine| vectorized(
             #[inline(always)]
             move || engine.insert_chunk(now, next, limit, results)
         ));
+        self.len += inserted;
+        inserted
     }
 
-    fn remove_chunk(&mut self, now: &Chunk, next: &Chunk, removed: &mut [bool; CHUNK]) {
-        self.len -= with_engine!(self.memory_mut(), |engine| vectorized(
+    fn remove_chunk(&mut self, now: &Chunk, next: &Chunk, removed: &mut [bool; CHUNK]) -> usize {
+        let count = with_engine!(self.memory_mut(), |engine| vectorized(
             #[inline(always)]
             move || engine.remove_chunk(now, next, removed)
         ));
+        self.len -= count;
+        count
     }
 }
 
 /// Feeds `step` each chunk of keys along with the one after it, reports the results to `each`,
-/// and counts those that equal `success`.
+/// and sums the successes that `step` counts.
 #[inline(always)]
-fn run<S: Scheme, R: Copy + PartialEq>(
+fn run<S: Scheme, R: Copy>(
     locator: Locator<S>,
     keys: &[impl Key],
-    success: R,
-    mut step: impl FnMut(&Chunk, &Chunk, &mut [R; CHUNK]),
+    blank: R,
+    mut step: impl FnMut(&Chunk, &Chunk, &mut [R; CHUNK]) -> usize,
     mut each: impl FnMut(usize, R),
 ) -> usize {
     let [mut now, mut next] = [&mut { Chunk::EMPTY }, &mut { Chunk::EMPTY }];
-    let mut results = [success; CHUNK];
+    let mut results = [blank; CHUNK];
     let mut successes = 0;
     let mut chunks = keys.chunks(CHUNK);
     next.fill(&locator, chunks.next().unwrap_or_default());
     for start in (0..keys.len()).step_by(CHUNK) {
         mem::swap(&mut now, &mut next);
         next.fill(&locator, chunks.next().unwrap_or_default());
-        step(now, next, &mut results);
-        let results = &results[..now.len()];
-        successes += tally(results, success);
-        for (i, &result) in results.iter().enumerate() {
+        successes += step(now, next, &mut results);
+        for (i, &result) in results[..now.len()].iter().enumerate() {
             each(start + i, result);
         }
     }
