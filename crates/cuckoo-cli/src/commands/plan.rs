@@ -42,14 +42,18 @@ Examples:
 
 /// The layouts that an inline filter can have, by size: name, width and whether it is compact.
 const LAYOUTS: [(&str, u32, bool); 7] = [
-    ("Fp8", 8, false),
-    ("Compact9", 9, true),
-    ("Fp12", 12, false),
-    ("Compact13", 13, true),
-    ("Fp16", 16, false),
-    ("Compact17", 17, true),
-    ("Fp32", 32, false),
+    layout::<cuckoo_std::Fp8>("Fp8"),
+    layout::<cuckoo_std::Compact9>("Compact9"),
+    layout::<cuckoo_std::Fp12>("Fp12"),
+    layout::<cuckoo_std::Compact13>("Compact13"),
+    layout::<cuckoo_std::Fp16>("Fp16"),
+    layout::<cuckoo_std::Compact17>("Compact17"),
+    layout::<cuckoo_std::Fp32>("Fp32"),
 ];
+
+const fn layout<L: cuckoo_std::FixedLayout>(name: &str) -> (&str, u32, bool) {
+    (name, L::BITS, L::COMPACT)
+}
 
 impl Plan {
     pub fn run(self) -> Result<Status> {
