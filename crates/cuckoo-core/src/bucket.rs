@@ -1,6 +1,9 @@
-//! Four fingerprints side by side in one integer, searched without branches.
+//! Four fingerprints side by side in one or two integers, searched without branches.
+
+use core::hint::select_unpredictable;
 
 use crate::SLOTS;
+use crate::parts::Parts;
 use crate::word::Word;
 
 /// The few bits of a key's hash that stand for it in the table. Never [`EMPTY`].
@@ -15,81 +18,111 @@ pub const fn fingerprint_mask(bits: u32) -> Fingerprint {
     u32::MAX >> (32 - bits)
 }
 
-/// How a word divides into four lanes, one for each slot, with slot 0 at the low end.
+/// The lowest `bits` bits of a hash.
+#[inline(always)]
+pub const fn low_bits(hash: u64, bits: u32) -> u32 {
+    (hash & !(u64::MAX << bits)) as u32
+}
+
+/// How each word of `P` divides into lanes, one for a slot, with the lowest slot at the low end.
 #[derive(Clone, Copy, Debug)]
-pub struct Lanes<W> {
+pub struct Lanes<P: Parts> {
     /// The width of a lane.
     pub bits: u32,
     /// The lowest bit of each lane.
-    pub lows: W,
+    pub lows: P::Word,
     /// The highest bit of each lane.
-    pub highs: W,
+    pub highs: P::Word,
 }
 
-impl<W: Word> Lanes<W> {
+impl<P: Parts> Lanes<P> {
     #[inline(always)]
     pub fn new(bits: u32) -> Self {
-        let pair = W::ONE << bits | W::ONE;
-        let lows = pair << (2 * bits) | pair;
+        let pair = P::Word::ONE << bits | Word::ONE;
+        let lows = if P::LANES == 2 { pair } else { pair << (2 * bits) | pair };
         Self { bits, lows, highs: lows << (bits - 1) }
     }
 
-    /// `value` in every lane.
+    /// `value` in every lane of a word.
     #[inline(always)]
-    pub fn splat(self, value: u32) -> W {
+    pub fn splat(self, value: u32) -> P::Word {
         self.lows.wrapping_mul(value.into())
-    }
-
-    /// `value` in the lane of `slot`, and zero elsewhere.
-    #[inline(always)]
-    pub fn at(self, slot: u8, value: u32) -> W {
-        W::from(value) << (u32::from(slot) * self.bits)
-    }
-}
-
-/// The contents of one bucket. Bits above the fourth lane are arbitrary.
-#[derive(Clone, Copy, Debug)]
-pub struct Bucket<W> {
-    pub word: W,
-    pub lanes: Lanes<W>,
-}
-
-impl<W: Word> Bucket<W> {
-    #[inline(always)]
-    pub fn get(self, slot: u8) -> Fingerprint {
-        let Lanes { bits, .. } = self.lanes;
-        (self.word >> (u32::from(slot) * bits)).low_u32() & fingerprint_mask(bits)
-    }
-
-    #[inline(always)]
-    pub fn fingerprints(self) -> [Fingerprint; SLOTS] {
-        let Lanes { bits, .. } = self.lanes;
-        let from_1 = self.word.shift_down(bits);
-        let from_2 = from_1.shift_down(bits);
-        let lowest = |word: W| word.low_u32() & fingerprint_mask(bits);
-        [lowest(self.word), lowest(from_1), lowest(from_2), lowest(from_2.shift_down(bits))]
     }
 
     /// The highest bit of the lowest lane that holds `fingerprint`, or zero if none does.
     ///
     /// A borrow can also mark lanes above that one, so only the lowest mark has meaning.
     #[inline(always)]
-    pub fn marks(self, fingerprint: Fingerprint) -> W {
-        let Lanes { lows, highs, .. } = self.lanes;
-        let differences = self.word ^ self.lanes.splat(fingerprint);
-        differences.wrapping_sub(lows) & !differences & highs
+    pub fn marks(self, word: P::Word, fingerprint: Fingerprint) -> P::Word {
+        let differences = word ^ self.splat(fingerprint);
+        differences.wrapping_sub(self.lows) & !differences & self.highs
+    }
+
+    /// The lowest bit of each lane that holds `fingerprint`.
+    #[inline(always)]
+    fn equals(self, word: P::Word, fingerprint: Fingerprint) -> P::Word {
+        let differences = word ^ self.splat(fingerprint);
+        // Any set bit of a lane carries into its highest, and never out of the lane.
+        let rest = self.highs.wrapping_sub(self.lows);
+        (!((differences & rest).wrapping_add(rest) | differences) & self.highs) >> (self.bits - 1)
+    }
+}
+
+/// The contents of one bucket. Bits above a word's last lane are arbitrary.
+#[derive(Clone, Copy, Debug)]
+pub struct Bucket<P: Parts> {
+    pub words: P,
+    pub lanes: Lanes<P>,
+}
+
+impl<P: Parts> Bucket<P> {
+    #[inline(always)]
+    pub fn new([a, b, c, d]: [Fingerprint; SLOTS], lanes: Lanes<P>) -> Self {
+        let push = |word: P::Word, fingerprint: u32| word << lanes.bits | fingerprint.into();
+        let upper = push(d.into(), c);
+        let lower = push(if P::LEN == 1 { push(upper, b) } else { b.into() }, a);
+        Self { words: P::from_fn(|n| if n == 0 { lower } else { upper }), lanes }
+    }
+
+    #[inline(always)]
+    pub fn get(self, slot: u8) -> Fingerprint {
+        let (slot, bits) = (u32::from(slot), self.lanes.bits);
+        let word = self.words.get(slot / P::LANES);
+        (word >> (slot % P::LANES * bits)).low_u32() & fingerprint_mask(bits)
+    }
+
+    #[inline(always)]
+    pub fn fingerprints(self) -> [Fingerprint; SLOTS] {
+        let Lanes { bits, .. } = self.lanes;
+        let from_0 = self.words.get(0);
+        let from_2 = if P::LEN == 1 { from_0 >> bits >> bits } else { self.words.get(1) };
+        let lowest = |word: P::Word| word.low_u32() & fingerprint_mask(bits);
+        [lowest(from_0), lowest(from_0 >> bits), lowest(from_2), lowest(from_2 >> bits)]
+    }
+
+    /// The bucket with `change` XORed into the slot that starts at bit `start` of the whole.
+    #[inline(always)]
+    pub fn toggled(self, start: u32, change: u32) -> Self {
+        let Self { words, lanes } = self;
+        let is_upper = P::LEN == 2 && start >= 2 * lanes.bits;
+        let change = P::Word::from(change) << (start - u32::from(is_upper) * 2 * lanes.bits);
+        let word =
+            |n| words.get(n) ^ select_unpredictable(is_upper == (n == 1), change, Word::ZERO);
+        Self { words: P::from_fn(word), lanes }
+    }
+
+    /// Zero unless a slot holds `fingerprint`. Unlike a `bool`, two combine in one instruction.
+    #[inline(always)]
+    pub fn matches(self, fingerprint: Fingerprint) -> P::Word {
+        self.words.reduce(|word| self.lanes.marks(word, fingerprint), |a, b| a | b)
     }
 
     /// How many slots hold `fingerprint`.
     #[inline(always)]
     pub fn count(self, fingerprint: Fingerprint) -> usize {
-        let Lanes { lows, highs, bits } = self.lanes;
-        let differences = self.word ^ self.lanes.splat(fingerprint);
-        // Any set bit of a lane carries into its highest, and never out of the lane.
-        let rest = highs.wrapping_sub(lows);
-        let equal = !((differences & rest).wrapping_add(rest) | differences) & highs;
+        let Self { words, lanes } = self;
+        let equal = words.reduce(|word| lanes.equals(word, fingerprint), Word::wrapping_add);
         // The multiplication sums all lanes into the last.
-        let sums = equal.shift_down(bits - 1).wrapping_mul(lows);
-        (sums >> (3 * bits)).low_u32() as usize % 8
+        (equal.wrapping_mul(lanes.lows) >> ((P::LANES - 1) * lanes.bits)).low_u32() as usize % 8
     }
 }

@@ -10,9 +10,8 @@ use core::ops::DerefMut;
 use heapless::Deque;
 
 use crate::bucket::{EMPTY, Fingerprint};
-use crate::cpu::vectorized;
+use crate::dispatch::with_vector_engine;
 use crate::engine::{Engine, random_slot};
-use crate::filter::with_engine;
 use crate::layout::Codec;
 use crate::memory::Memory;
 use crate::scheme::{Locator, Rules};
@@ -36,11 +35,10 @@ impl<B: Allocate, L: Layout, S: Scheme> Filter<Image<B>, L, S> {
         let mut filter = Self::allocate(params)?;
         let bytes = params.buckets.div_ceil(8);
         let mut full = B::zeroed(bytes).ok_or(Error::OutOfMemory(bytes))?;
-        let (full, locator) = (full.as_mut(), filter.locator());
-        filter.len = with_engine!(filter.memory_mut(), |engine| vectorized(
-            #[inline(always)]
-            || Filling { engine, full, hands: Deque::new() }.fill(&locator, keys)
-        ))?;
+        let (full, locator, table) = (full.as_mut(), filter.locator(), &mut filter);
+        filter.len = with_vector_engine!(table.reach_mut, |engine| {
+            Filling { engine, full, hands: Deque::new() }.fill(&locator, keys)
+        })?;
         Ok(filter)
     }
 }

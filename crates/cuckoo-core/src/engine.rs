@@ -7,8 +7,10 @@ use core::ops::{Deref, DerefMut};
 
 use crate::access::Prefer;
 use crate::bucket::{Bucket, EMPTY, Fingerprint};
-use crate::layout::Codec;
+use crate::cpu::{self, Isa};
+use crate::layout::{Codec, Stored};
 use crate::memory::Memory;
+use crate::parts::Parts;
 use crate::scheme::{Rules, Shape};
 use crate::{Full, Placement, SLOTS, Spot};
 
@@ -44,6 +46,7 @@ pub struct Engine<M, C, R> {
     pub codec: C,
     pub rules: R,
     pub buckets: u32,
+    pub isa: Isa,
 }
 
 impl<M: Deref<Target: Memory>, C: Codec, R: Rules> Engine<M, C, R> {
@@ -63,19 +66,41 @@ impl<M: Deref<Target: Memory>, C: Codec, R: Rules> Engine<M, C, R> {
     }
 
     #[inline(always)]
-    pub fn bucket(&self, index: u32) -> Bucket<C::Word> {
-        self.codec.decode(self.memory.load(self.codec, index))
+    pub fn bucket(&self, index: u32) -> Bucket<C::Parts> {
+        self.codec.decode(self.stored(index))
+    }
+
+    #[inline(always)]
+    pub fn stored(&self, index: u32) -> Stored<C> {
+        self.memory.load(self.codec, index).unwrap_or_default()
+    }
+
+    #[inline(always)]
+    pub fn locate(&self, hash: u64) -> Spot {
+        self.rules.placement().locate::<false>(hash, self.shape())
     }
 
     #[inline(always)]
     pub fn alternate(&self, index: u32, fingerprint: Fingerprint) -> u32 {
-        let shape = Shape { buckets: self.buckets, bits: self.codec.lanes().bits };
-        self.rules.placement().alternate(index, fingerprint, shape)
+        self.rules.placement().alternate(index, fingerprint, self.shape())
+    }
+
+    /// The other bucket of each resident.
+    #[inline(always)]
+    pub fn refuges(&self, index: u32) -> [u32; SLOTS] {
+        self.rules.placement().alternates(index, self.bucket(index).fingerprints(), self.shape())
+    }
+
+    #[inline(always)]
+    pub fn shape(&self) -> Shape {
+        Shape { buckets: self.buckets, bits: self.codec.lanes().bits }
     }
 
     #[inline(always)]
     fn is_classic(&self) -> bool {
-        matches!(self.rules.placement(), Placement::Classic)
+        // Most codecs can tell at compile time.
+        let can_be = !C::COMPACT && C::Parts::LEN == 1 && self.codec.lanes().bits == 8;
+        can_be && matches!(self.rules.placement(), Placement::Classic)
     }
 
     /// Which slot of a full bucket to kick: one whose resident has room elsewhere, if any.
@@ -108,6 +133,25 @@ impl<M: Deref<Target: Memory>, C: Codec, R: Rules> Engine<M, C, R> {
 }
 
 impl<M: DerefMut<Target: Memory>, C: Codec, R: Rules> Engine<M, C, R> {
+    // Firmware has one copy of these two for all its filters of one layout. Everywhere else they
+    // are inlined, and the size can be a constant.
+
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    pub fn insert_hash(
+        mut self,
+        hash: u64,
+        limit: u16,
+        trace: impl FnMut(Step),
+    ) -> Result<(), Full> {
+        let spot = self.locate(hash);
+        if self.place(spot) { Ok(()) } else { self.kick(spot, limit, trace) }
+    }
+
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    pub fn remove_hash(mut self, hash: u64) -> bool {
+        self.remove(self.locate(hash))
+    }
+
     /// Clears the lowest matching slot of the first bucket, or else of the second.
     #[inline(always)]
     pub fn remove(&mut self, spot: Spot) -> bool {
@@ -122,8 +166,10 @@ impl<M: DerefMut<Target: Memory>, C: Codec, R: Rules> Engine<M, C, R> {
     /// so the bucket with the lower free slot is the emptier.
     #[inline(always)]
     pub fn place(&mut self, spot: Spot) -> bool {
-        let prefer = if self.is_classic() { Prefer::FirstBucket } else { Prefer::LowerSlot };
-        self.toggle_match(spot, EMPTY, prefer)
+        if self.is_classic() {
+            return self.toggle_match(spot, EMPTY, Prefer::FirstBucket);
+        }
+        self.toggle_match(spot, EMPTY, Prefer::LowerSlot)
     }
 
     /// Makes room for a key whose buckets are full, or leaves every byte as it was. The limit is at
@@ -131,7 +177,20 @@ impl<M: DerefMut<Target: Memory>, C: Codec, R: Rules> Engine<M, C, R> {
     ///
     /// Not inlined, so that only the inserts that kick pay for the undo stack.
     #[inline(never)]
-    pub fn kick(mut self, spot: Spot, limit: u16, mut trace: impl FnMut(Step)) -> Result<(), Full> {
+    pub fn kick(self, spot: Spot, limit: u16, trace: impl FnMut(Step)) -> Result<(), Full> {
+        cpu::with_avx2(
+            #[inline(always)]
+            |isa| Self { isa, ..self }.kick_loop(spot, limit, trace),
+        )
+    }
+
+    #[inline(always)]
+    fn kick_loop(
+        mut self,
+        spot: Spot,
+        limit: u16,
+        mut trace: impl FnMut(Step),
+    ) -> Result<(), Full> {
         if self.is_saturated(spot) {
             return Err(Full::TooManyCopies);
         }
@@ -190,16 +249,14 @@ impl<M: DerefMut<Target: Memory>, C: Codec, R: Rules> Engine<M, C, R> {
         step
     }
 
-    /// XORs `change` into `bucket`, which is the one at `index`.
+    /// XORs `change` into the slot that starts at bit `start` of `bucket`, the one at `index`.
     #[inline(always)]
-    pub fn toggle(&mut self, index: u32, bucket: Bucket<C::Word>, change: C::Word) {
-        let flips = self.codec.flips(
-            #[inline(always)]
-            || self.memory.load(self.codec, index),
-            bucket,
-            change,
-        );
-        self.memory.flip(self.codec, index, flips);
+    pub fn toggle(&mut self, index: u32, bucket: Bucket<C::Parts>, start: u32, change: u32) {
+        if !C::COMPACT {
+            return self.memory.flip_slot(self.codec, index, start, change);
+        }
+        let flips = self.stored(index) ^ self.codec.encode(bucket.toggled(start, change));
+        self.memory.flip(self.codec, index, self.codec.own_bits(flips));
     }
 }
 

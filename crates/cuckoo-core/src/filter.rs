@@ -2,12 +2,12 @@
 
 use core::fmt;
 
+use crate::dispatch::with_engine;
 use crate::engine::{MAX_KICKS, Step};
-use crate::layout::{Codec, with_codec};
+use crate::layout::{Codec, Kind};
 use crate::memory::Memory;
 use crate::scheme::{Locator, Rules, Shape};
 use crate::seed::Seed;
-use crate::table::Table;
 use crate::{Full, Hashed, Key, KeyMode, Layout, Params, SLOTS, Scheme, Spot, Storage, StorageMut};
 
 /// A cuckoo filter over any storage. Name it by an alias: [`CuckooFilter`](crate::CuckooFilter),
@@ -28,19 +28,6 @@ pub struct Filter<T, L, S: Scheme> {
     pub(crate) storage: T,
 }
 
-/// Evaluates `$body` with an engine over the table of a filter whose layout has the type `L`.
-macro_rules! with_engine {
-    ($filter:ident.$memory:ident(), |$engine:pat_param| $body:expr) => {
-        $crate::layout::with_codec!(L, $filter.layout, |codec| {
-            let (rules, buckets) = ($filter.rules, $filter.storage.buckets());
-            let memory = $filter.storage.$memory();
-            let $engine = $crate::engine::Engine { memory, codec, rules, buckets };
-            $body
-        })
-    };
-}
-pub(crate) use with_engine;
-
 impl<T, L, S: Scheme> Filter<T, L, S> {
     pub(crate) const fn empty(storage: T, layout: L, rules: S::Rules, seed: u128) -> Self {
         let seed = Seed::new(seed);
@@ -52,15 +39,13 @@ impl<T: Storage, L: Layout, S: Scheme> Filter<T, L, S> {
     /// `true` for MAYBE and `false` for NO. Reads two buckets.
     #[cfg_attr(not(target_os = "none"), inline(always))]
     pub fn contains(&self, key: impl Key) -> bool {
-        let spot = self.locate(key);
-        with_engine!(self.memory(), |engine| engine.contains(spot))
+        self.contains_hash(self.locator().hash(key))
     }
 
     /// How many copies of the key there may be: never fewer than it has, and at most eight.
     #[inline]
     pub fn count(&self, key: impl Key) -> usize {
-        let spot = self.locate(key);
-        with_engine!(self.memory(), |engine| engine.count(spot))
+        self.count_hash(self.locator().hash(key))
     }
 
     /// Hashes a key once, for use with every filter of the same hasher, seed and key mode.
@@ -105,13 +90,14 @@ impl<T: Storage, L: Layout, S: Scheme> Filter<T, L, S> {
 
     /// The parameters that decide where keys belong.
     pub fn params(&self) -> Params {
-        fn is_compact<C: Codec>(_: C) -> bool {
-            C::COMPACT
-        }
+        let compact = match self.layout.kind() {
+            Kind::Usual => L::Usual::COMPACT,
+            kind => matches!(kind, Kind::NarrowCompact | Kind::WideCompact),
+        };
         Params {
             buckets: self.storage.buckets() as usize,
             bits: self.layout.bits(),
-            compact: with_codec!(L, self.layout, |codec| is_compact(codec)),
+            compact,
             placement: self.rules.placement(),
             hasher: S::hasher(self.rules),
             key_mode: self.key_mode,
@@ -121,8 +107,9 @@ impl<T: Storage, L: Layout, S: Scheme> Filter<T, L, S> {
 
     /// The fingerprints of each bucket in turn, with 0 for a free slot.
     pub fn buckets(&self) -> impl ExactSizeIterator<Item = [u32; SLOTS]> {
-        (0..self.storage.buckets())
-            .map(|index| with_engine!(self.memory(), |engine| engine.bucket(index).fingerprints()))
+        (0..self.storage.buckets()).map(move |index| {
+            with_engine!(self.reach, |engine| engine.bucket(index).fingerprints())
+        })
     }
 
     /// The most kicks that an insert makes: [`MAX_KICKS`] unless it was lowered.
@@ -135,6 +122,18 @@ impl<T: Storage, L: Layout, S: Scheme> Filter<T, L, S> {
     pub(crate) fn locator(&self) -> Locator<S> {
         let shape = Shape { buckets: self.storage.buckets(), bits: self.layout.bits() };
         Locator { rules: self.rules, seed: self.seed, key_mode: self.key_mode, shape }
+    }
+
+    // These take a hash, so that all types of key share what they do not inline.
+
+    #[inline(always)]
+    fn contains_hash(&self, hash: u64) -> bool {
+        with_engine!(self.reach, |engine| engine.contains(engine.locate(hash)))
+    }
+
+    #[inline(always)]
+    fn count_hash(&self, hash: u64) -> usize {
+        with_engine!(self.reach, |engine| engine.count(engine.locate(hash)))
     }
 }
 
@@ -157,7 +156,7 @@ impl<T: StorageMut, L: Layout, S: Scheme> Filter<T, L, S> {
     /// ```
     #[inline(always)]
     pub fn insert(&mut self, key: impl Key) -> Result<(), Full> {
-        self.insert_with(key, no_trace)
+        self.insert_hash(self.locator().hash(key), no_trace)
     }
 
     /// Adds the key unless the filter answers MAYBE for it, and says whether it was added.
@@ -175,7 +174,7 @@ impl<T: StorageMut, L: Layout, S: Scheme> Filter<T, L, S> {
 
     /// Like [`insert`](Self::insert), and reports each kick and each step of a rollback.
     pub fn insert_traced(&mut self, key: impl Key, trace: impl FnMut(Step)) -> Result<(), Full> {
-        self.insert_with(key, trace)
+        self.insert_hash(self.locator().hash(key), trace)
     }
 
     /// Removes one copy of the key, and says whether there was one.
@@ -184,8 +183,7 @@ impl<T: StorageMut, L: Layout, S: Scheme> Filter<T, L, S> {
     /// positive, so removing any other key erases a stored one at the false positive rate.
     #[inline(always)]
     pub fn remove(&mut self, key: impl Key) -> bool {
-        let Hashed(hash) = self.hash(key);
-        let removed = self.table_mut().remove(hash);
+        let removed = self.remove_hash(self.locator().hash(key));
         if removed {
             self.len -= 1;
         }
@@ -211,17 +209,18 @@ impl<T: StorageMut, L: Layout, S: Scheme> Filter<T, L, S> {
     }
 
     #[inline(always)]
-    fn insert_with(&mut self, key: impl Key, trace: impl FnMut(Step)) -> Result<(), Full> {
-        let (Hashed(hash), limit) = (self.hash(key), self.kick_limit());
-        self.table_mut().insert(hash, limit, trace)?;
+    fn insert_hash(&mut self, hash: u64, trace: impl FnMut(Step)) -> Result<(), Full> {
+        let filter = &mut *self;
+        with_engine!(filter.reach_mut, |engine| {
+            engine.insert_hash(hash, MAX_KICKS - filter.kicks_withheld, trace)
+        })?;
         self.len += 1;
         Ok(())
     }
 
     #[inline(always)]
-    fn table_mut(&mut self) -> Table<'_, T::Memory, L, S::Rules> {
-        let (layout, rules, buckets) = (&self.layout, self.rules, self.storage.buckets());
-        Table { memory: self.storage.memory_mut(), layout, rules, buckets }
+    fn remove_hash(&mut self, hash: u64) -> bool {
+        with_engine!(self.reach_mut, |engine| engine.remove_hash(hash))
     }
 }
 

@@ -40,6 +40,7 @@ mod bucket;
 mod bulk;
 #[allow(unsafe_code)]
 mod cpu;
+mod dispatch;
 mod double;
 mod engine;
 mod error;
@@ -54,12 +55,12 @@ mod memory;
 mod merge;
 mod owned;
 mod params;
+mod parts;
 mod scheme;
 mod seed;
 mod shared;
 mod sizing;
 mod storage;
-mod table;
 mod word;
 
 #[cfg(fuzzing)]

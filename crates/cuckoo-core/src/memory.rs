@@ -3,7 +3,7 @@
 use core::hint::cold_path;
 
 use crate::bucket::Fingerprint;
-use crate::layout::Codec;
+use crate::layout::{Codec, Stored};
 use crate::word::{Word, copy_prefix};
 use crate::{Spot, cpu};
 
@@ -15,11 +15,23 @@ pub trait Memory {
     /// Whether readers run beside the writer.
     const IS_SHARED: bool = false;
 
-    /// The stored bits of a bucket, with arbitrary bits above them.
-    fn load<C: Codec>(&self, codec: C, bucket: u32) -> C::Word;
+    /// Every bucket of the table is there. Nothing here may panic, so any other is `None`.
+    fn load<C: Codec>(&self, codec: C, bucket: u32) -> Option<Stored<C>>;
 
     /// XORs `flips` into the stored bits of a bucket.
-    fn flip<C: Codec>(&mut self, codec: C, bucket: u32, flips: C::Word);
+    fn flip<C: Codec>(&mut self, codec: C, bucket: u32, flips: Stored<C>);
+
+    /// XORs `change` into the slot that starts at bit `start` of a plain bucket.
+    #[inline(always)]
+    fn flip_slot<C: Codec>(&mut self, codec: C, bucket: u32, start: u32, change: u32) {
+        self.flip(codec, bucket, Stored::<C>::from(change) << start);
+    }
+
+    /// The bytes, if vector instructions may load from it.
+    #[inline(always)]
+    fn bytes(&self) -> Option<&[u8]> {
+        None
+    }
 
     fn prefetch<C: Codec>(&self, codec: C, bucket: u32);
 
@@ -61,23 +73,32 @@ pub fn or_empty<T: Default>(part: Option<T>) -> T {
 
 impl Memory for [u8] {
     #[inline(always)]
-    fn load<C: Codec>(&self, codec: C, bucket: u32) -> C::Word {
-        let (start, shift) = codec.position(bucket);
-        match codec.window(self, bucket) {
-            Some(window) => C::Word::read(window) >> shift,
-            None if C::EXACT => or_empty(None),
-            None => load_tail::<C::Word>(self, start) >> shift,
-        }
+    fn load<C: Codec>(&self, codec: C, bucket: u32) -> Option<Stored<C>> {
+        let Some(window) = codec.window(self, bucket) else { return or_empty(None) };
+        Some(Stored::<C>::read(window) >> codec.position(bucket).1)
     }
 
     #[inline(always)]
-    fn flip<C: Codec>(&mut self, codec: C, bucket: u32, flips: C::Word) {
-        let (start, shift) = codec.position(bucket);
-        match codec.window_mut(self, bucket) {
-            Some(window) => (C::Word::read(window) ^ flips << shift).write(window),
-            None if C::EXACT => or_empty(None),
-            None => flip_tail(self, start, flips << shift),
+    fn flip<C: Codec>(&mut self, codec: C, bucket: u32, flips: Stored<C>) {
+        let Some(window) = codec.window_mut(self, bucket) else { return cold_path() };
+        flip_window(window, flips << codec.position(bucket).1);
+    }
+
+    #[inline(always)]
+    fn flip_slot<C: Codec>(&mut self, codec: C, bucket: u32, start: u32, change: u32) {
+        if !C::IS_WIDE {
+            return self.flip(codec, bucket, Stored::<C>::from(change) << start);
         }
+        // Eight bytes of the window hold all of the slot, and need no `u128`.
+        let Some(window) = codec.window_mut(self, bucket) else { return cold_path() };
+        let bit = codec.position(bucket).1 + start;
+        let byte = (bit / 8).min(8);
+        flip_window(&mut window[byte as usize..][..8], u64::from(change) << (bit - 8 * byte));
+    }
+
+    #[inline(always)]
+    fn bytes(&self) -> Option<&[u8]> {
+        Some(self)
     }
 
     #[inline(always)]
@@ -103,14 +124,7 @@ impl Memory for [u8] {
     }
 }
 
-/// The table may end less than a word after the start of its last buckets.
-#[cold]
-fn load_tail<W: Word>(table: &[u8], start: usize) -> W {
-    W::read(table.get(start..).unwrap_or_default())
-}
-
-#[cold]
-fn flip_tail<W: Word>(table: &mut [u8], start: usize, flips: W) {
-    let tail = table.get_mut(start..).unwrap_or_default();
-    (W::read(tail) ^ flips).write(tail);
+#[inline(always)]
+fn flip_window<W: Word>(window: &mut [u8], flips: W) {
+    (W::read(window) ^ flips).write(window);
 }

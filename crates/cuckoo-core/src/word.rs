@@ -1,14 +1,14 @@
-//! The unsigned integers that hold one bucket.
+//! The unsigned integers that hold a bucket.
 
 use core::fmt::Debug;
 use core::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
-/// An integer wide enough for four fingerprints.
+/// An integer with fingerprints side by side in it.
 pub trait Word:
     Copy
     + Debug
     + Default
-    + Ord
+    + Eq
     + From<u32>
     + Not<Output = Self>
     + BitAnd<Output = Self>
@@ -19,27 +19,17 @@ pub trait Word:
 {
     const ZERO: Self;
     const ONE: Self;
+    const BITS: u32;
 
     fn wrapping_add(self, other: Self) -> Self;
     fn wrapping_sub(self, other: Self) -> Self;
     fn wrapping_mul(self, other: Self) -> Self;
+    fn trailing_zeros(self) -> u32;
     fn low_u64(self) -> u64;
 
     #[inline(always)]
     fn low_u32(self) -> u32 {
         self.low_u64() as u32
-    }
-
-    /// Shifts by less than 64. Saying so spares `u128` a test for shifts past its lower half.
-    #[inline(always)]
-    fn shift_down(self, bits: u32) -> Self {
-        self >> (bits % 64)
-    }
-
-    /// The same in the other direction.
-    #[inline(always)]
-    fn shift_up(self, bits: u32) -> Self {
-        self << (bits % 64)
     }
 
     /// Reads little-endian bytes. Those that `bytes` lacks are zero.
@@ -54,6 +44,7 @@ macro_rules! words {
         impl Word for $word {
             const ZERO: Self = 0;
             const ONE: Self = 1;
+            const BITS: u32 = Self::BITS;
 
             #[inline(always)]
             fn wrapping_add(self, other: Self) -> Self {
@@ -68,6 +59,11 @@ macro_rules! words {
             #[inline(always)]
             fn wrapping_mul(self, other: Self) -> Self {
                 self.wrapping_mul(other)
+            }
+
+            #[inline(always)]
+            fn trailing_zeros(self) -> u32 {
+                self.trailing_zeros()
             }
 
             #[inline(always)]

@@ -1,6 +1,7 @@
 //! With 64-bit registers: all slots at once, and no branch that depends on where a key is.
 
 use core::hint::select_unpredictable;
+use core::num::NonZeroU32;
 use core::ops::{Deref, DerefMut};
 
 use super::Prefer;
@@ -8,19 +9,56 @@ use crate::bucket::{Bucket, EMPTY, Fingerprint};
 use crate::engine::Engine;
 use crate::layout::Codec;
 use crate::memory::Memory;
+use crate::parts::Parts;
 use crate::scheme::Rules;
 use crate::word::Word;
-use crate::{Spot, cpu};
+use crate::{SLOTS, Spot};
+
+/// One of a key's eight slots.
+#[derive(Clone, Copy)]
+struct Found {
+    is_in_second: bool,
+    /// The slot's first bit within its bucket.
+    start: u32,
+}
+
+/// The slots of two buckets that a vector compare has found.
+#[derive(Clone, Copy)]
+struct Equal {
+    mask: u32,
+    /// How many bits of the mask a slot has.
+    per_slot: u32,
+}
+
+impl Equal {
+    #[inline(always)]
+    fn per_bucket(self) -> u32 {
+        self.per_slot * SLOTS as u32
+    }
+
+    #[inline(always)]
+    fn choose(self, prefer: Prefer, bits: u32) -> Option<Found> {
+        let (mask, per_bucket) = (NonZeroU32::new(self.mask)?, self.per_bucket());
+        let (lowest, is_in_second) = if prefer == Prefer::FirstBucket {
+            (mask.trailing_zeros() % per_bucket, mask.trailing_zeros() >= per_bucket)
+        } else {
+            let lowest = (mask | self.mask >> per_bucket).trailing_zeros();
+            (lowest, self.mask >> lowest & 1 == 0)
+        };
+        // The lowest bit is the first of its slot, so the division is exact.
+        Some(Found { is_in_second, start: lowest * bits / self.per_slot })
+    }
+}
 
 impl<M: Deref<Target: Memory>, C: Codec, R: Rules> Engine<M, C, R> {
     /// Whether one of the key's buckets holds its fingerprint.
     #[inline(always)]
-    pub fn holds(&self, Spot { fingerprint, first, second }: Spot) -> bool {
-        let pair = [self.bucket(first), self.bucket(second)];
-        match Self::compare(pair, fingerprint, Prefer::FirstBucket) {
-            Some(equal) => equal != 0,
-            None => pair[0].marks(fingerprint) | pair[1].marks(fingerprint) != Word::ZERO,
+    pub fn holds(&self, spot: Spot) -> bool {
+        if let Some(equal) = self.compare([spot.first, spot.second], spot.fingerprint) {
+            return equal.mask != 0;
         }
+        let [first, second] = [self.bucket(spot.first), self.bucket(spot.second)];
+        first.matches(spot.fingerprint) | second.matches(spot.fingerprint) != Word::ZERO
     }
 
     #[inline(always)]
@@ -32,21 +70,43 @@ impl<M: Deref<Target: Memory>, C: Codec, R: Rules> Engine<M, C, R> {
     #[inline(always)]
     pub fn can_leave(&self, index: u32) -> Option<u8> {
         // No early exit, so that the four loads overlap.
+        let refuges @ [a, b, c, d] = self.refuges(index);
+        if let (Some(ab), Some(cd)) = (self.compare([a, b], EMPTY), self.compare([c, d], EMPTY)) {
+            let free = cd.mask << (2 * cd.per_bucket()) | ab.mask;
+            return (free != 0).then(|| (free.trailing_zeros() / ab.per_bucket()) as u8);
+        }
         let mut slots = 0u32;
-        for (slot, resident) in self.bucket(index).fingerprints().into_iter().enumerate() {
-            let refuge = self.bucket(self.alternate(index, resident));
-            slots |= u32::from(refuge.marks(EMPTY) != Word::ZERO) << slot;
+        for (slot, refuge) in refuges.into_iter().enumerate() {
+            slots |= u32::from(self.bucket(refuge).matches(EMPTY) != Word::ZERO) << slot;
         }
         (slots != 0).then(|| slots.trailing_zeros() as u8)
     }
 
-    /// Two bits for each of the eight slots that holds `wanted`, in the order of preference, if the
-    /// CPU can compare lanes of this width.
+    /// Searches two buckets for `wanted` with one vector compare, if this CPU has one for them.
     #[inline(always)]
-    fn compare(pair: [Bucket<C::Word>; 2], wanted: Fingerprint, prefer: Prefer) -> Option<u32> {
-        let [first, second] = [pair[0].word.low_u64(), pair[1].word.low_u64()];
-        let bits = if C::EXACT { pair[0].lanes.bits } else { return None };
-        cpu::equal_lanes(first, second, bits, wanted, prefer == Prefer::LowerSlot)
+    fn compare(&self, [first, second]: [u32; 2], wanted: Fingerprint) -> Option<Equal> {
+        let bits = self.codec.lanes().bits;
+        // Going on with zeros for a missing bucket would send all through a general register.
+        let nothing = |per_slot| Some(Equal { mask: 0, per_slot });
+        if C::EXACT && !C::COMPACT && (bits == 8 || bits == 16) {
+            let load = |index| self.memory.load(self.codec, index).map(Word::low_u64);
+            let (Some(a), Some(b)) = (load(first), load(second)) else { return nothing(2) };
+            Some(Equal { mask: self.isa.equal_lanes([a, b], bits, wanted)?, per_slot: 2 })
+        } else if C::IS_WIDE {
+            let table = self.memory.bytes()?;
+            let window = |index| self.codec.window(table, index)?.first_chunk();
+            let (Some(a), Some(b)) = (window(first), window(second)) else { return nothing(1) };
+            let is_middle = |index: u32| index & bits & 1 == 1;
+            let mask = self.isa.equal_slots(
+                [a, b],
+                [is_middle(first), is_middle(second)],
+                bits,
+                wanted,
+            )?;
+            Some(Equal { mask, per_slot: 1 })
+        } else {
+            None
+        }
     }
 }
 
@@ -54,53 +114,61 @@ impl<M: DerefMut<Target: Memory>, C: Codec, R: Rules> Engine<M, C, R> {
     /// XORs the key's fingerprint into a slot of its buckets that holds `wanted`, if one does.
     #[inline(always)]
     pub fn toggle_match(&mut self, spot: Spot, wanted: Fingerprint, prefer: Prefer) -> bool {
-        let pair @ [first, second] = [self.bucket(spot.first), self.bucket(spot.second)];
-        let lanes = self.codec.lanes();
-        let (take_second, change) = if let Some(equal) = Self::compare(pair, wanted, prefer) {
-            if equal == 0 {
-                return false;
-            }
-            let n = equal.trailing_zeros() as u8 / 2;
-            let (take_second, slot) = match prefer {
-                Prefer::FirstBucket => (n >= 4, n % 4),
-                Prefer::LowerSlot => (n % 2 == 1, n / 2),
-            };
-            (take_second, lanes.at(slot, spot.fingerprint))
-        } else {
-            let (in_first, in_second) = (first.marks(wanted), second.marks(wanted));
-            if in_first | in_second == Word::ZERO {
-                return false;
-            }
-            let take_second = match prefer {
-                Prefer::FirstBucket => in_first == Word::ZERO,
-                Prefer::LowerSlot => below_lowest(in_second) < below_lowest(in_first),
-            };
-            let marks = select_unpredictable(take_second, in_second, in_first);
-            let lane = (marks & !marks.wrapping_sub(Word::ONE)).shift_down(lanes.bits - 1);
-            (take_second, lane.wrapping_mul(spot.fingerprint.into()))
-        };
-        let index = select_unpredictable(take_second, spot.second, spot.first);
-        let word = select_unpredictable(take_second, second.word, first.word);
-        self.toggle(index, Bucket { word, lanes }, change);
+        let index =
+            |found: Found| select_unpredictable(found.is_in_second, spot.second, spot.first);
+        if let Some(equal) = self.compare([spot.first, spot.second], wanted) {
+            let Some(found) = equal.choose(prefer, self.codec.lanes().bits) else { return false };
+            self.memory.flip_slot(self.codec, index(found), found.start, spot.fingerprint);
+            return true;
+        }
+        let [first, second] = [self.bucket(spot.first), self.bucket(spot.second)];
+        let Some(found) = search(first, second, wanted, prefer) else { return false };
+        let word =
+            |n| select_unpredictable(found.is_in_second, second.words.get(n), first.words.get(n));
+        let bucket = Bucket { words: Parts::from_fn(word), ..first };
+        self.toggle(index(found), bucket, found.start, spot.fingerprint);
         true
     }
 
     /// Stores a fingerprint in the lowest free slot of a bucket, if it has one.
     #[inline(always)]
     pub fn put(&mut self, index: u32, fingerprint: Fingerprint) -> bool {
-        let spot = Spot { fingerprint, first: index, second: index };
-        self.toggle_match(spot, EMPTY, Prefer::FirstBucket)
+        let bucket = self.bucket(index);
+        let Some(found) = search(bucket, bucket, EMPTY, Prefer::FirstBucket) else { return false };
+        self.toggle(index, bucket, found.start, fingerprint);
+        true
     }
 
     /// XORs `change` into a slot.
     #[inline(always)]
     pub fn toggle_slot(&mut self, index: u32, slot: u8, change: u32) {
-        self.toggle(index, self.bucket(index), self.codec.lanes().at(slot, change));
+        self.toggle(index, self.bucket(index), u32::from(slot) * self.codec.lanes().bits, change);
     }
 }
 
-/// The bits below the lowest mark, which are all bits if there is none.
+/// Searches two buckets for `wanted` by arithmetic on their words.
 #[inline(always)]
-fn below_lowest<W: Word>(marks: W) -> W {
-    marks.wrapping_sub(W::ONE) & !marks
+fn search<P: Parts>(
+    first: Bucket<P>,
+    second: Bucket<P>,
+    wanted: Fingerprint,
+    prefer: Prefer,
+) -> Option<Found> {
+    let bits = first.lanes.bits;
+    let (in_first, in_second) = (last_bit(first, wanted), last_bit(second, wanted));
+    let is_in_second = match prefer {
+        Prefer::FirstBucket => in_first >= 4 * bits,
+        Prefer::LowerSlot => in_second < in_first,
+    };
+    let last = select_unpredictable(is_in_second, in_second, in_first);
+    (last < 4 * bits).then_some(Found { is_in_second, start: last + 1 - bits })
+}
+
+/// The last bit of the lowest slot that holds `wanted`, or else a bit past the bucket.
+#[inline(always)]
+fn last_bit<P: Parts>(Bucket { words, lanes }: Bucket<P>, wanted: Fingerprint) -> u32 {
+    words.reduce(
+        |word| lanes.marks(word, wanted).trailing_zeros(),
+        |lower, upper| select_unpredictable(lower < P::Word::BITS, lower, 2 * lanes.bits + upper),
+    )
 }

@@ -9,6 +9,7 @@ use crate::bucket::{Bucket, EMPTY, Fingerprint, Lanes, fingerprint_mask};
 use crate::engine::Engine;
 use crate::layout::Codec;
 use crate::memory::Memory;
+use crate::parts::Parts;
 use crate::scheme::Rules;
 use crate::word::Word;
 use crate::{SLOTS, Spot};
@@ -28,12 +29,12 @@ impl<M: ?Sized, C> Clone for Cells<M, C> {
 }
 
 impl<M: Memory + ?Sized, C: Codec> Codec for Cells<M, C> {
-    type Word = u32;
+    type Parts = [u32; 1];
     const COMPACT: bool = false;
     const WINDOW: usize = if M::IS_SHARED { size_of::<u32>() } else { C::WINDOW / SLOTS };
     const EXACT: bool = true;
 
-    fn lanes(self) -> Lanes<u32> {
+    fn lanes(self) -> Lanes<[u32; 1]> {
         Lanes::new(8)
     }
 }
@@ -47,10 +48,11 @@ impl<M: Deref<Target: Memory>, C: Codec, R: Rules> Engine<M, C, R> {
     #[inline(always)]
     pub fn holds(&self, spot: Spot) -> bool {
         let (first, second) = (self.bucket(spot.first), self.bucket(spot.second));
-        if size_of::<C::Word>() != size_of::<u64>() {
-            return first.marks(spot.fingerprint) | second.marks(spot.fingerprint) != Word::ZERO;
+        if size_of::<C::Parts>() != size_of::<u64>() {
+            return first.matches(spot.fingerprint) | second.matches(spot.fingerprint)
+                != Word::ZERO;
         }
-        let marks = |bucket, which| half(bucket, which).marks(spot.fingerprint);
+        let marks = |bucket, which| marks_in_half(bucket, which, spot.fingerprint);
         marks(first, 0) | marks(first, 1) | marks(second, 0) | marks(second, 1) != 0
     }
 
@@ -65,7 +67,8 @@ impl<M: Deref<Target: Memory>, C: Codec, R: Rules> Engine<M, C, R> {
             return self.bucket(index).get(slot);
         }
         let (cells, cell, shift) = self.cell(index, slot);
-        self.memory.load(cells, cell) >> shift & fingerprint_mask(self.codec.lanes().bits)
+        self.memory.load(cells, cell).unwrap_or_default() >> shift
+            & fingerprint_mask(self.codec.lanes().bits)
     }
 
     /// The lowest slot of a full bucket whose resident has room in its other bucket.
@@ -102,7 +105,12 @@ impl<M: DerefMut<Target: Memory>, C: Codec, R: Rules> Engine<M, C, R> {
             let (cells, cell, shift) = self.cell(index, slot);
             flip(&mut *self.memory, cells, cell, change << shift);
         } else {
-            self.toggle(index, self.bucket(index), self.codec.lanes().at(slot, change));
+            self.toggle(
+                index,
+                self.bucket(index),
+                u32::from(slot) * self.codec.lanes().bits,
+                change,
+            );
         }
     }
 
@@ -141,11 +149,11 @@ fn flip<M: Memory + ?Sized, C: Codec>(memory: &mut M, cells: Cells<M, C>, cell: 
     memory.flip(cells, cell, flips);
 }
 
-/// Slots 0 and 1, or 2 and 3, of a bucket whose lanes have at most 16 bits.
+/// Searches slots 0 and 1, or 2 and 3, of a bucket whose lanes have at most 16 bits.
 #[inline(always)]
-fn half<W: Word>(bucket: Bucket<W>, which: u32) -> Bucket<u32> {
+fn marks_in_half<P: Parts>(bucket: Bucket<P>, which: u32, fingerprint: Fingerprint) -> u32 {
     let Lanes { bits, .. } = bucket.lanes;
     let lows = 1 << bits | 1;
-    let lanes = Lanes { bits, lows, highs: lows << (bits - 1) };
-    Bucket { word: (bucket.word >> (which * 2 * bits)).low_u32(), lanes }
+    let lanes = Lanes::<[u32; 1]> { bits, lows, highs: lows << (bits - 1) };
+    lanes.marks((bucket.words.get(0) >> (which * 2 * bits)).low_u32(), fingerprint)
 }

@@ -3,7 +3,7 @@
 use core::num::NonZeroU64;
 
 use crate::cpu::vectorized;
-use crate::scheme::{Locator, Rules, Shape};
+use crate::scheme::{Locator, Rules, Shape, with_constant};
 use crate::{Key, Placement, Scheme, Spot};
 
 /// Keys in a chunk. This decides where a batch insert places them, so it is the same everywhere.
@@ -59,7 +59,7 @@ impl Chunk {
         // Each usual case gets a loop of its own, because a branch in a loop keeps it scalar.
         vectorized(
             #[inline(always)]
-            || {
+            |_| {
                 let locator = Locator::<S> { ..*locator };
                 let hashes = if locator.is_plain_xxh3() {
                     hash_all(
@@ -74,11 +74,9 @@ impl Chunk {
                         |key| locator.hash(key),
                     )
                 };
-                match locator.rules.placement() {
-                    Placement::Standard => self.locate(Placement::Standard, locator.shape, &hashes),
-                    Placement::Classic => self.locate(Placement::Classic, locator.shape, &hashes),
-                    growing => self.locate(growing, locator.shape, &hashes),
-                }
+                with_constant!(locator.rules.placement(), |placement| {
+                    self.locate(placement, locator.shape, &hashes)
+                });
             },
         );
     }

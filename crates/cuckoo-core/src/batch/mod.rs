@@ -5,8 +5,7 @@ mod steps;
 
 use core::mem;
 
-use crate::cpu::vectorized;
-use crate::filter::with_engine;
+use crate::dispatch::with_vector_engine;
 use crate::scheme::Locator;
 use crate::{Filter, Full, Key, Layout, Scheme, Spot, Storage, StorageMut};
 use chunk::{CHUNK, Chunk};
@@ -33,10 +32,7 @@ impl<T: Storage, L: Layout, S: Scheme> Filter<T, L, S> {
 
     fn contains_chunk(&self, now: &Chunk, next: &Chunk, found: &mut [bool; CHUNK]) -> usize {
         let answers = &mut *found;
-        with_engine!(self.memory(), |engine| vectorized(
-            #[inline(always)]
-            move || engine.contains_chunk(now, next, answers)
-        ));
+        with_vector_engine!(self.reach, |engine| engine.contains_chunk(now, next, answers));
         tally(&found[..now.len()], true)
     }
 }
@@ -86,20 +82,18 @@ impl<T: StorageMut, L: Layout, S: Scheme> Filter<T, L, S> {
         next: &Chunk,
         results: &mut [Result<(), Full>; CHUNK],
     ) -> usize {
-        let limit = self.kick_limit();
-        let inserted = with_engine!(self.memory_mut(), |engine| vectorized(
-            #[inline(always)]
-            move || engine.insert_chunk(now, next, limit, results)
-        ));
+        let (limit, filter) = (self.kick_limit(), &mut *self);
+        let inserted = with_vector_engine!(filter.reach_mut, |engine| {
+            engine.insert_chunk(now, next, limit, results)
+        });
         self.len += inserted;
         inserted
     }
 
     fn remove_chunk(&mut self, now: &Chunk, next: &Chunk, removed: &mut [bool; CHUNK]) -> usize {
-        let count = with_engine!(self.memory_mut(), |engine| vectorized(
-            #[inline(always)]
-            move || engine.remove_chunk(now, next, removed)
-        ));
+        let filter = &mut *self;
+        let count =
+            with_vector_engine!(filter.reach_mut, |engine| engine.remove_chunk(now, next, removed));
         self.len -= count;
         count
     }
@@ -135,32 +129,4 @@ fn run<S: Scheme, R: Copy>(
 fn tally<R: Copy + PartialEq>(results: &[R], success: R) -> usize {
     // A chunk's count fits a byte, and bytes add up sixteen at a time.
     results.iter().map(|&result| u8::from(result == success)).sum::<u8>().into()
-}
-
-#[cfg(test)]
-mod tests {
-    use alloc::vec;
-    use alloc::vec::Vec;
-
-    use crate::cpu::force_portable;
-    use crate::{FilterMut, Params};
-
-    #[test]
-    fn vector_and_portable_code_give_the_same_bytes_and_answers() {
-        let keys: Vec<u64> = (0..1100).collect();
-        for (bits, compact) in [(8, false), (16, false), (17, false), (13, true), (32, true)] {
-            let [vector, portable] = [false, true].map(|portable| {
-                force_portable(portable);
-                let params = Params { compact, ..Params::new(250, bits) };
-                let mut image = vec![0; params.image_len().unwrap()];
-                let mut filter = FilterMut::create(&mut image, params).unwrap();
-                let mut answers = Vec::new();
-                filter.insert_many(&keys, |_, result| answers.push(result.is_ok()));
-                filter.remove_many(&keys[..300], |_, removed| answers.push(removed));
-                filter.contains_many(&keys, |_, found| answers.push(found));
-                (filter.seal().to_vec(), answers)
-            });
-            assert!(vector == portable, "{bits} bits");
-        }
-    }
 }

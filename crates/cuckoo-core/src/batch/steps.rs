@@ -5,7 +5,7 @@ use core::ops::{Deref, DerefMut};
 use super::chunk::{CHUNK, Chunk, set_bits};
 use crate::engine::{Engine, MAX_KICKS, random_slot};
 use crate::filter::no_trace;
-use crate::layout::Codec;
+use crate::layout::{Codec, Stored};
 use crate::memory::Memory;
 use crate::scheme::Rules;
 use crate::word::Word;
@@ -20,7 +20,7 @@ const NEAR_BUCKETS: u32 = 1 << 21;
 impl<M: Deref<Target: Memory>, C: Codec, R: Rules> Engine<M, C, R> {
     #[inline(always)]
     pub fn contains_chunk(self, now: &Chunk, next: &Chunk, found: &mut [bool; CHUNK]) {
-        if M::Target::IS_SHARED || size_of::<C::Word>() > size_of::<u64>() {
+        if M::Target::IS_SHARED || C::IS_WIDE {
             return self.for_each(
                 now,
                 next,
@@ -29,20 +29,20 @@ impl<M: Deref<Target: Memory>, C: Codec, R: Rules> Engine<M, C, R> {
             );
         }
         // Vector units search buckets faster than they fetch them, so fetch them all first.
-        let (mut firsts, mut seconds) = ([C::Word::ZERO; CHUNK], [C::Word::ZERO; CHUNK]);
+        let (mut firsts, mut seconds) = ([Stored::<C>::ZERO; CHUNK], [Stored::<C>::ZERO; CHUNK]);
         self.for_each(
             now,
             next,
             #[inline(always)]
             |i, spot| {
-                firsts[i] = self.memory.load(self.codec, spot.first);
-                seconds[i] = self.memory.load(self.codec, spot.second);
+                firsts[i] = self.stored(spot.first);
+                seconds[i] = self.stored(spot.second);
             },
         );
         for i in 0..CHUNK {
             let (first, second) = (self.codec.decode(firsts[i]), self.codec.decode(seconds[i]));
             let Spot { fingerprint, .. } = now.spot(i);
-            found[i] = first.marks(fingerprint) | second.marks(fingerprint) != Word::ZERO;
+            found[i] = first.matches(fingerprint) | second.matches(fingerprint) != Word::ZERO;
         }
     }
 
@@ -53,8 +53,8 @@ impl<M: Deref<Target: Memory>, C: Codec, R: Rules> Engine<M, C, R> {
         let mut chains = *now;
         for kick in 0..MAX_KICKS {
             for Spot { first: index, .. } in set_bits(waiting).map(|i| chains.spot(i)) {
-                for resident in self.bucket(index).fingerprints() {
-                    self.memory.prefetch(self.codec, self.alternate(index, resident));
+                for refuge in self.refuges(index) {
+                    self.memory.prefetch(self.codec, refuge);
                 }
             }
             if self.buckets <= NEAR_BUCKETS || waiting.count_ones() < 2 {
@@ -119,8 +119,8 @@ impl<M: DerefMut<Target: Memory>, C: Codec, R: Rules> Engine<M, C, R> {
         *results = [Ok(()); CHUNK];
         for i in set_bits(waiting) {
             // Inserts free no slot, so the key's buckets are still full.
-            let Self { codec, rules, buckets, .. } = self;
-            let engine = Engine { memory: &mut *self.memory, codec, rules, buckets };
+            let Self { codec, rules, buckets, isa, .. } = self;
+            let engine = Engine { memory: &mut *self.memory, codec, rules, buckets, isa };
             results[i] = engine.kick(now.spot(i), kick_limit, no_trace);
         }
         super::tally(&results[..now.len()], Ok(()))

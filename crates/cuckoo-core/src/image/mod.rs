@@ -9,11 +9,12 @@ mod transfer;
 pub use header::{FORMAT_VERSION, HEADER_LEN, Header};
 
 use crate::bucket::EMPTY;
-use crate::cpu::vectorized;
-use crate::filter::with_engine;
+use crate::dispatch::with_vector_engine;
+use crate::engine::Engine;
 use crate::layout::Codec;
-use crate::memory::{Memory, or_empty};
-use crate::word::{Word, copy_prefix};
+use crate::memory::or_empty;
+use crate::scheme::Rules;
+use crate::word::copy_prefix;
 use crate::{
     AnyLayout, AnyScheme, Error, Field, Filter, Layout, Params, SLOTS, Scheme, Storage, StorageMut,
 };
@@ -43,16 +44,8 @@ pub type FilterMut<'a, L = AnyLayout, S = AnyScheme> = Filter<Image<&'a mut [u8]
 pub struct Image<B> {
     buffer: B,
     /// The buffer may go on after the table, as a flash partition does.
-    table_len: usize,
+    end: usize,
     buckets: u32,
-}
-
-impl<B> Image<B> {
-    /// The mask changes nothing, but shows that the sum cannot wrap, which saves a check a call.
-    #[inline(always)]
-    fn end(&self) -> usize {
-        HEADER_LEN + (self.table_len & isize::MAX as usize)
-    }
 }
 
 impl<B: AsRef<[u8]>> Storage for Image<B> {
@@ -60,7 +53,12 @@ impl<B: AsRef<[u8]>> Storage for Image<B> {
 
     #[inline(always)]
     fn memory(&self) -> &[u8] {
-        or_empty(self.buffer.as_ref().get(HEADER_LEN..self.end()))
+        or_empty(self.buffer.as_ref().get(HEADER_LEN..self.end))
+    }
+
+    #[inline(always)]
+    fn reach(&self, lead: usize) -> &[u8] {
+        or_empty(self.buffer.as_ref().get(HEADER_LEN - lead..))
     }
 
     #[inline(always)]
@@ -72,8 +70,12 @@ impl<B: AsRef<[u8]>> Storage for Image<B> {
 impl<B: AsRef<[u8]> + AsMut<[u8]>> StorageMut for Image<B> {
     #[inline(always)]
     fn memory_mut(&mut self) -> &mut [u8] {
-        let end = self.end();
-        or_empty(self.buffer.as_mut().get_mut(HEADER_LEN..end))
+        or_empty(self.buffer.as_mut().get_mut(HEADER_LEN..self.end))
+    }
+
+    #[inline(always)]
+    fn reach_mut(&mut self, lead: usize) -> &mut [u8] {
+        or_empty(self.buffer.as_mut().get_mut(HEADER_LEN - lead..))
     }
 }
 
@@ -120,8 +122,7 @@ impl<B: AsRef<[u8]>, L: Layout, S: Scheme> Filter<Image<B>, L, S> {
         if found < needed {
             return Err(Error::Truncated { needed, found });
         }
-        let storage =
-            Image { buffer, table_len: needed - HEADER_LEN, buckets: params.buckets as u32 };
+        let storage = Image { buffer, end: needed, buckets: params.buckets as u32 };
         Ok(Self { key_mode: params.key_mode, ..Self::empty(storage, layout, rules, params.seed) })
     }
 }
@@ -142,7 +143,7 @@ impl<B: AsRef<[u8]> + AsMut<[u8]>, L: Layout, S: Scheme> Filter<Image<B>, L, S> 
     /// Brings the header up to date, and returns the image. Until then a changed image does not
     /// match its checksum, and so does not open.
     pub fn seal(&mut self) -> &[u8] {
-        let (header, end) = (self.header().to_bytes(), self.storage.end());
+        let (header, end) = (self.header().to_bytes(), self.storage.end);
         let image = or_empty(self.storage.buffer.as_mut().get_mut(..end));
         copy_prefix(image, &header);
         image
@@ -156,11 +157,8 @@ impl<T: Storage<Memory = [u8]>, L: Layout, S: Scheme> Filter<T, L, S> {
         if crc::crc32(self.table()) != header.table_crc {
             return Err(Error::DamagedTable);
         }
-        let (table, buckets) = (self.table(), self.storage.buckets());
-        let len = with_engine!(self.memory(), |engine| vectorized(
-            #[inline(always)]
-            || count_keys(table, engine.codec, buckets)
-        ))?;
+        let filter = &*self;
+        let len = with_vector_engine!(filter.reach, |engine| count_keys(engine))?;
         if len != header.len {
             return Err(Error::Invalid(Field::Len));
         }
@@ -170,13 +168,13 @@ impl<T: Storage<Memory = [u8]>, L: Layout, S: Scheme> Filter<T, L, S> {
 }
 
 #[inline(always)]
-fn count_keys<C: Codec>(table: &[u8], codec: C, buckets: u32) -> Result<usize, Error> {
-    let mut keys = 0;
-    for index in 0..buckets {
-        let stored = table.load(codec, index);
+fn count_keys<C: Codec>(engine: Engine<&[u8], C, impl Rules>) -> Result<usize, Error> {
+    let (codec, mut keys) = (engine.codec, 0);
+    for index in 0..engine.buckets {
+        let stored = engine.stored(index);
         let bucket = codec.decode(stored);
-        // Writing a bucket back unchanged flips bits only if it is not in its one encoding.
-        if codec.flips(|| stored, bucket, Word::ZERO) != Word::ZERO {
+        // A compact bucket has one encoding, and not all bits are one.
+        if C::COMPACT && codec.encode(bucket) != codec.own_bits(stored) {
             return Err(Error::Invalid(Field::Table));
         }
         keys += SLOTS - bucket.count(EMPTY);

@@ -1,7 +1,8 @@
 //! The layout that is chosen at run time.
 
-use super::{Codecs, Fp16, Layout, Packed};
+use super::{Fp16, Kind, Layout, Packed};
 use crate::bucket::Lanes;
+use crate::parts::Parts;
 use crate::{Error, Params};
 
 /// Any width from 8 to 32 bits, plain or compact, as the filter's [`Params`] say.
@@ -10,48 +11,47 @@ use crate::{Error, Params};
 #[derive(Clone, Copy, Debug)]
 pub struct AnyLayout {
     kind: Kind,
-    lanes: Lanes<u128>,
+    // The fields of its `Lanes`, whose type depends on the kind.
+    bits: u32,
+    lows: u64,
+    highs: u64,
 }
 
-#[derive(Clone, Copy, Debug)]
-enum Kind {
-    Usual,
-    Narrow,
-    Wide,
-    NarrowCompact,
-    WideCompact,
+impl AnyLayout {
+    fn new(kind: Kind, Lanes { bits, lows, highs }: Lanes<impl Parts<Word = u64>>) -> Self {
+        Self { kind, bits, lows, highs }
+    }
 }
 
 impl Layout for AnyLayout {
     type Usual = Fp16;
+    const USUAL: Fp16 = Fp16;
     const IS_FIXED: bool = false;
 
     fn from_params(&Params { bits, compact, .. }: &Params) -> Result<Self, Error> {
-        let kind = match (bits, compact) {
-            (16, false) => Kind::Usual,
-            (..16, false) => Kind::Narrow,
-            (17.., false) => Kind::Wide,
-            (..=16, true) => Kind::NarrowCompact,
-            (17.., true) => Kind::WideCompact,
-        };
-        Ok(Self { kind, lanes: Lanes::new(bits) })
+        let narrow = |kind| Self::new(kind, Lanes::<[u64; 1]>::new(bits));
+        let wide = |kind| Self::new(kind, Lanes::<[u64; 2]>::new(bits));
+        Ok(match (bits, compact) {
+            (16, false) => narrow(Kind::Usual),
+            (..16, false) => narrow(Kind::Narrow),
+            (17.., false) => wide(Kind::Wide),
+            (..=16, true) => narrow(Kind::NarrowCompact),
+            (17.., true) => wide(Kind::WideCompact),
+        })
     }
 
     #[inline(always)]
-    fn codecs(&self) -> Codecs<Fp16> {
-        let Lanes { bits, lows, highs } = &self.lanes;
-        let narrow = || Lanes { bits: *bits, lows: *lows as u64, highs: *highs as u64 };
-        match self.kind {
-            Kind::Usual => Codecs::Usual(Fp16),
-            Kind::Narrow => Codecs::Narrow(Packed(narrow())),
-            Kind::Wide => Codecs::Wide(Packed(self.lanes)),
-            Kind::NarrowCompact => Codecs::NarrowCompact(Packed(narrow())),
-            Kind::WideCompact => Codecs::WideCompact(Packed(self.lanes)),
-        }
+    fn kind(&self) -> Kind {
+        self.kind
+    }
+
+    #[inline(always)]
+    fn packed<P: Parts<Word = u64>, const COMPACT: bool>(&self) -> Packed<P, COMPACT> {
+        Packed(Lanes { bits: self.bits, lows: self.lows, highs: self.highs })
     }
 
     #[inline(always)]
     fn bits(&self) -> u32 {
-        self.lanes.bits
+        self.bits
     }
 }

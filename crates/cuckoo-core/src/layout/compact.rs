@@ -9,7 +9,8 @@
 //! compact  [ rest 0 | code  ][ rest 1 | code  ][ rest 2 | code  ][ rest 3 ]
 //! ```
 
-use crate::bucket::{Bucket, Lanes, fingerprint_mask};
+use crate::bucket::{Bucket, fingerprint_mask};
+use crate::parts::Parts;
 use crate::word::Word;
 
 /// The rank of four descending nibbles among all such, by the combinatorial number system.
@@ -47,39 +48,49 @@ static TOPS: [u16; 1 << 12] = {
 };
 
 #[inline(always)]
-pub fn decode<W: Word>(stored: W, lanes: Lanes<W>) -> W {
-    let rest = lanes.bits - 4;
-    let (mut code, mut shifted) = (0, stored);
-    for nibble in [0xF, 0xF0, 0xF00] {
-        shifted = shifted.shift_down(rest);
-        code |= shifted.low_u32() & nibble;
-    }
-    with_nibbles(stored, TOPS[code as usize % TOPS.len()].into(), lanes)
+pub fn decode<P: Parts>(stored: Bucket<P>) -> Bucket<P> {
+    let code = stored.words.reduce(
+        #[inline(always)]
+        |mut word| {
+            let mut nibbles = 0;
+            for lane in 0..P::LANES {
+                word = word >> (stored.lanes.bits - 4);
+                nibbles |= word.low_u32() & 0xF << (4 * lane);
+            }
+            nibbles
+        },
+        |lower, upper| upper << 8 | lower,
+    );
+    with_nibbles(stored, TOPS[code as usize % TOPS.len()].into())
 }
 
 /// Sorts whole fingerprints, so that a bucket has one encoding and a rollback restores the same
 /// bytes. The order is descending, so that free slots come last, as they do in a plain bucket.
 #[inline(always)]
-pub fn encode<W: Word>(bucket: Bucket<W>) -> W {
+pub fn encode<P: Parts>(bucket: Bucket<P>) -> Bucket<P> {
     let order = |a: u32, b: u32| (a.max(b), a.min(b));
     let [a, b, c, d] = bucket.fingerprints();
     let ((a, b), (c, d)) = (order(a, b), order(c, d));
     let ((a, c), (b, d)) = (order(a, c), order(b, d));
     let (b, c) = order(b, c);
-    let Lanes { bits, .. } = bucket.lanes;
-    let push = |word: W, fingerprint: u32| word.shift_up(bits) | fingerprint.into();
-    let top = |fingerprint: u32| fingerprint >> (bits - 4);
+    let top = |fingerprint: u32| fingerprint >> (bucket.lanes.bits - 4);
     let code = code_of([top(a), top(b), top(c), top(d)]);
-    with_nibbles(push(push(push(d.into(), c), b), a), code, bucket.lanes)
+    with_nibbles(Bucket::new([a, b, c, d], bucket.lanes), code)
 }
 
 /// Replaces the top nibbles of the four lanes with those of `nibbles`.
 #[inline(always)]
-fn with_nibbles<W: Word>(word: W, nibbles: u32, lanes: Lanes<W>) -> W {
+fn with_nibbles<P: Parts>(Bucket { words, lanes }: Bucket<P>, nibbles: u32) -> Bucket<P> {
     let rest = lanes.bits - 4;
-    let mut tops = W::ZERO;
-    for nibble in [0xF000, 0xF00, 0xF0, 0xF] {
-        tops = (tops | W::from(nibbles & nibble)).shift_up(rest);
-    }
-    word & lanes.splat(fingerprint_mask(rest)) | tops
+    let words = P::from_fn(
+        #[inline(always)]
+        |n| {
+            let mut tops = P::Word::ZERO;
+            for lane in (0..P::LANES).rev() {
+                tops = (tops | (nibbles >> (8 * n) & 0xF << (4 * lane)).into()) << rest;
+            }
+            words.get(n) & lanes.splat(fingerprint_mask(rest)) | tops
+        },
+    );
+    Bucket { words, lanes }
 }

@@ -1,9 +1,9 @@
 //! The layouts that are chosen at compile time.
 
-use super::{BucketBytes, Codec, Codecs, Layout};
+use super::{BucketBytes, Codec, Kind, Layout, Packed};
 use crate::bucket::Lanes;
 use crate::error::same;
-use crate::word::Word;
+use crate::parts::Parts;
 use crate::{Error, Field, Params};
 
 /// A [`Layout`] known at compile time, whose buckets are whole bytes. This trait is sealed.
@@ -18,14 +18,14 @@ pub trait FixedLayout: Copy {
     const NEW: Self;
 
     #[doc(hidden)]
-    type Word: Word;
+    type Parts: Parts;
 
     #[doc(hidden)]
     type Bytes: BucketBytes;
 }
 
 macro_rules! fixed_layouts {
-    ($($(#[$doc:meta])* $name:ident { bits: $bits:literal, compact: $compact:literal, word: $word:ty })+) => {$(
+    ($($(#[$doc:meta])* $name:ident { bits: $bits:literal, compact: $compact:literal, parts: $parts:ty })+) => {$(
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
         pub struct $name;
@@ -34,7 +34,7 @@ macro_rules! fixed_layouts {
             const BITS: u32 = $bits;
             const COMPACT: bool = $compact;
             const NEW: Self = Self;
-            type Word = $word;
+            type Parts = $parts;
             type Bytes = [u8; ($bits - $compact as usize) / 2];
         }
     )+};
@@ -42,29 +42,29 @@ macro_rules! fixed_layouts {
 
 fixed_layouts! {
     /// 8-bit fingerprints: 4 bytes a bucket, and 3% false positives when full.
-    Fp8 { bits: 8, compact: false, word: u32 }
+    Fp8 { bits: 8, compact: false, parts: [u32; 1] }
     /// 12-bit fingerprints: 6 bytes a bucket, and 0.19% false positives when full.
-    Fp12 { bits: 12, compact: false, word: u64 }
+    Fp12 { bits: 12, compact: false, parts: [u64; 1] }
     /// 16-bit fingerprints, the default: 8 bytes a bucket, and 0.012% false positives when full.
-    Fp16 { bits: 16, compact: false, word: u64 }
+    Fp16 { bits: 16, compact: false, parts: [u64; 1] }
     /// 32-bit fingerprints: 16 bytes a bucket, and 2 false positives in a billion when full.
-    Fp32 { bits: 32, compact: false, word: u128 }
+    Fp32 { bits: 32, compact: false, parts: [u64; 2] }
     /// 9-bit fingerprints in the space of [`Fp8`]: half its false positives, but slower.
-    Compact9 { bits: 9, compact: true, word: u64 }
+    Compact9 { bits: 9, compact: true, parts: [u64; 1] }
     /// 13-bit fingerprints in the space of [`Fp12`]: half its false positives, but slower.
-    Compact13 { bits: 13, compact: true, word: u64 }
+    Compact13 { bits: 13, compact: true, parts: [u64; 1] }
     /// 17-bit fingerprints in the space of [`Fp16`]: half its false positives, but slower.
-    Compact17 { bits: 17, compact: true, word: u128 }
+    Compact17 { bits: 17, compact: true, parts: [u64; 2] }
 }
 
 impl<L: FixedLayout> Codec for L {
-    type Word = L::Word;
+    type Parts = <L as FixedLayout>::Parts;
     const COMPACT: bool = <L as FixedLayout>::COMPACT;
     const WINDOW: usize = size_of::<L::Bytes>();
     const EXACT: bool = true;
 
     #[inline(always)]
-    fn lanes(self) -> Lanes<L::Word> {
+    fn lanes(self) -> Lanes<Self::Parts> {
         Lanes::new(L::BITS)
     }
 
@@ -83,6 +83,7 @@ impl<L: FixedLayout> Codec for L {
 
 impl<L: FixedLayout> Layout for L {
     type Usual = L;
+    const USUAL: L = L::NEW;
     const IS_FIXED: bool = true;
 
     fn from_params(params: &Params) -> Result<Self, Error> {
@@ -92,8 +93,13 @@ impl<L: FixedLayout> Layout for L {
     }
 
     #[inline(always)]
-    fn codecs(&self) -> Codecs<L> {
-        Codecs::Usual(*self)
+    fn kind(&self) -> Kind {
+        Kind::Usual
+    }
+
+    #[inline(always)]
+    fn packed<P: Parts<Word = u64>, const COMPACT: bool>(&self) -> Packed<P, COMPACT> {
+        Packed(Lanes::new(L::BITS))
     }
 
     #[inline(always)]

@@ -8,9 +8,12 @@ mod fixed;
 
 pub use any::AnyLayout;
 pub use bytes::BucketBytes;
-pub use codec::{Codec, Packed};
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+pub use codec::lead;
+pub use codec::{Codec, Packed, Stored};
 pub use fixed::{Compact9, Compact13, Compact17, FixedLayout, Fp8, Fp12, Fp16, Fp32};
 
+use crate::parts::Parts;
 use crate::{Error, Params};
 
 /// The width and arrangement of a filter's fingerprints: a [`FixedLayout`] such as [`Fp16`], or
@@ -20,6 +23,9 @@ pub trait Layout: Copy {
     #[doc(hidden)]
     type Usual: Codec;
 
+    #[doc(hidden)]
+    const USUAL: Self::Usual;
+
     /// Whether the codec is always the usual one, so that no other is compiled.
     #[doc(hidden)]
     const IS_FIXED: bool;
@@ -28,34 +34,22 @@ pub trait Layout: Copy {
     fn from_params(params: &Params) -> Result<Self, Error>;
 
     #[doc(hidden)]
-    fn codecs(&self) -> Codecs<Self::Usual>;
+    fn kind(&self) -> Kind;
+
+    /// The codec for a kind that is not the usual one.
+    #[doc(hidden)]
+    fn packed<P: Parts<Word = u64>, const COMPACT: bool>(&self) -> Packed<P, COMPACT>;
 
     #[doc(hidden)]
     fn bits(&self) -> u32;
 }
 
-/// A layout's codec, as one of the types that the engine is compiled for.
+/// Which of the codecs that the engine is compiled for a layout has.
 #[derive(Clone, Copy, Debug)]
-pub enum Codecs<Usual> {
-    Usual(Usual),
-    Narrow(Packed<u64, false>),
-    Wide(Packed<u128, false>),
-    NarrowCompact(Packed<u64, true>),
-    WideCompact(Packed<u128, true>),
+pub enum Kind {
+    Usual,
+    Narrow,
+    Wide,
+    NarrowCompact,
+    WideCompact,
 }
-
-/// Evaluates `$body` with the codec of a layout of type `$L`. A closure cannot be generic.
-macro_rules! with_codec {
-    ($L:ty, $layout:expr, |$codec:ident| $body:expr) => {{
-        use $crate::layout::Codecs::*;
-        match $layout.codecs() {
-            Usual($codec) => $body,
-            Narrow($codec) if const { !<$L>::IS_FIXED } => $body,
-            Wide($codec) if const { !<$L>::IS_FIXED } => $body,
-            NarrowCompact($codec) if const { !<$L>::IS_FIXED } => $body,
-            WideCompact($codec) if const { !<$L>::IS_FIXED } => $body,
-            _ => unreachable!("a fixed layout has its usual codec"),
-        }
-    }};
-}
-pub(crate) use with_codec;

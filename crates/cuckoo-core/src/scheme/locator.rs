@@ -25,7 +25,8 @@ impl<S: Scheme> Locator<S> {
         }
         // Not rare, but a call in a loop would otherwise cost the usual case its registers.
         core::hint::cold_path();
-        key.hash_with(|bytes| hash_slowly::<S>(self.rules, self.key_mode, bytes, self.seed))
+        let &Self { rules, key_mode, seed, .. } = self;
+        key.hash_with(move |bytes| hash_slowly::<S>(rules, key_mode, bytes, seed))
     }
 
     /// The usual case, which is worth inlining: an integer then hashes in a few instructions.

@@ -9,6 +9,7 @@ mod scale;
 pub use any::AnyScheme;
 pub use growing::Growing;
 pub use locator::Locator;
+pub(crate) use placement::with_constant;
 pub use placement::{Placement, Shape, Spot};
 
 use crate::error::same;

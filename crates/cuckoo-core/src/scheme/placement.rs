@@ -4,7 +4,8 @@ use core::hint::select_unpredictable;
 
 use super::Growing;
 use super::scale::{scale32, scale64};
-use crate::bucket::{Fingerprint, fingerprint_mask};
+use crate::SLOTS;
+use crate::bucket::{Fingerprint, low_bits};
 
 /// How a hash becomes a fingerprint and two buckets.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -45,10 +46,23 @@ pub struct Shape {
     pub bits: u32,
 }
 
+/// Evaluates `$body` in a branch for each kind of placement, so that it has none within it, which
+/// would keep it from vectorising.
+macro_rules! with_constant {
+    ($placement:expr, |$constant:ident| $body:expr) => {
+        match $placement {
+            $constant @ $crate::Placement::Standard => $body,
+            $constant @ $crate::Placement::Classic => $body,
+            $constant @ $crate::Placement::Growing { .. } => $body,
+        }
+    };
+}
+pub(crate) use with_constant;
+
 impl Placement {
     #[inline(always)]
     pub(crate) fn locate<const IN_VECTOR: bool>(self, hash: u64, shape: Shape) -> Spot {
-        let fingerprint = (hash as u32 & fingerprint_mask(shape.bits)).max(1);
+        let fingerprint = low_bits(hash, shape.bits).max(1);
         let (fingerprint, first) = match self {
             Self::Standard => (fingerprint, scale64::<IN_VECTOR>(hash, shape.buckets)),
             Self::Classic => (fingerprint, (hash >> 32) as u32 & (shape.buckets - 1)),
@@ -69,6 +83,23 @@ impl Placement {
                 Growing::new(doublings, doublings_left, shape).alternate(bucket, fingerprint)
             }
         }
+    }
+
+    /// [`alternate`](Self::alternate) for a whole bucket, which asks for the placement once.
+    #[inline(always)]
+    pub(crate) fn alternates(
+        self,
+        bucket: u32,
+        residents: [u32; SLOTS],
+        shape: Shape,
+    ) -> [u32; SLOTS] {
+        let [a, b, c, d] = residents;
+        with_constant!(self, |placement| [
+            placement.alternate(bucket, a, shape),
+            placement.alternate(bucket, b, shape),
+            placement.alternate(bucket, c, shape),
+            placement.alternate(bucket, d, shape),
+        ])
     }
 }
 

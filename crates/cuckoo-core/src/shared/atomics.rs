@@ -14,8 +14,8 @@ use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use super::sync::{AtomicU32, AtomicUsize, const_unless_loom, fence, retrying};
 use crate::bucket::{EMPTY, Fingerprint};
-use crate::layout::Codec;
-use crate::memory::{Memory, or_empty};
+use crate::layout::{Codec, Stored};
+use crate::memory::Memory;
 use crate::word::Word;
 use crate::{Spot, Storage, StorageMut, cpu};
 
@@ -81,10 +81,9 @@ impl<'a> Atomics<'a> {
 
     /// The words of a bucket, each with the position of its lowest bit.
     #[inline(always)]
-    fn words_of<C: Codec>(&self, bucket: u32) -> impl Iterator<Item = (&AtomicU32, u32)> {
+    fn words_of<C: Codec>(&self, bucket: u32) -> Option<impl Iterator<Item = (&AtomicU32, u32)>> {
         let start = bucket as usize * (C::WINDOW / 4);
-        let words = or_empty(self.words.get(start..start + C::WINDOW / 4));
-        words.iter().zip([0, 32, 64, 96])
+        Some(self.words.get(start..start + C::WINDOW / 4)?.iter().zip([0, 32, 64, 96]))
     }
 }
 
@@ -92,14 +91,16 @@ impl Memory for Atomics<'_> {
     const IS_SHARED: bool = true;
 
     #[inline(always)]
-    fn load<C: Codec>(&self, _: C, bucket: u32) -> C::Word {
-        self.words_of::<C>(bucket)
-            .fold(Word::ZERO, |all, (word, shift)| all | C::Word::from(word.load(Relaxed)) << shift)
+    fn load<C: Codec>(&self, _: C, bucket: u32) -> Option<Stored<C>> {
+        Some(self.words_of::<C>(bucket)?.fold(Word::ZERO, |all, (word, shift)| {
+            all | Stored::<C>::from(word.load(Relaxed)) << shift
+        }))
     }
 
     #[inline(always)]
-    fn flip<C: Codec>(&mut self, _: C, bucket: u32, flips: C::Word) {
-        for (word, shift) in self.words_of::<C>(bucket) {
+    fn flip<C: Codec>(&mut self, _: C, bucket: u32, flips: Stored<C>) {
+        let Some(words) = self.words_of::<C>(bucket) else { return };
+        for (word, shift) in words {
             word.store(word.load(Relaxed) ^ (flips >> shift).low_u32(), Relaxed);
         }
     }
