@@ -155,11 +155,16 @@ impl<M: DerefMut<Target: Memory>, C: Codec, R: Rules> Engine<M, C, R> {
     /// Clears the lowest matching slot of the first bucket, or else of the second.
     #[inline(always)]
     pub fn remove(&mut self, spot: Spot) -> bool {
-        // The key that stays may be left with the newer of two copies, which to a reader is a move.
-        if M::Target::IS_SHARED && self.count(spot) > 1 {
-            self.memory.moving();
-        }
         self.toggle_match(spot, spot.fingerprint, Prefer::FirstBucket)
+    }
+
+    /// Comes before a slot that holds `old` is overwritten. If the key `has_twins`, one that stays
+    /// may be left with the newer of two copies, which to a reader is a move.
+    #[inline(always)]
+    pub fn mind_twins(&mut self, old: Fingerprint, has_twins: impl FnOnce(&Self) -> bool) {
+        if M::Target::IS_SHARED && old != EMPTY && has_twins(self) {
+            self.memory.moving(old);
+        }
     }
 
     /// Stores the fingerprint if one of its buckets has a free slot. Slots fill from the lowest,
@@ -203,7 +208,7 @@ impl<M: DerefMut<Target: Memory>, C: Codec, R: Rules> Engine<M, C, R> {
             let refuge = self.alternate(index, victim);
             let is_settled = self.put(refuge, victim);
             if is_settled {
-                self.memory.moving()
+                self.memory.moving(victim)
             } else {
                 self.memory.hold(victim, index)
             }

@@ -57,9 +57,9 @@ pub trait Memory {
     #[inline(always)]
     fn release(&mut self) {}
 
-    /// A fingerprint is about to be overwritten, and a copy of it in its other bucket will stay.
+    /// `fingerprint` is about to be overwritten, and a copy of it in its other bucket will stay.
     #[inline(always)]
-    fn moving(&mut self) {}
+    fn moving(&mut self, _fingerprint: Fingerprint) {}
 }
 
 /// For a range that is always in bounds. Nothing here may panic, so a miss yields nothing.

@@ -35,29 +35,35 @@ fn never_misses<L: cuckoo_core::AtomicLayout + 'static>(
     });
 }
 
-/// Keys that fill a table of two buckets.
-fn eight_keys() -> Vec<Hashed> {
-    (1..=8).map(|fingerprint| key(fingerprint % 2, 2, fingerprint)).collect()
-}
-
-#[test]
-fn a_key_is_found_while_it_is_kicked_and_rolled_back() {
-    let newcomer = key(0, 2, 9);
+/// Overfills a table of two buckets with fingerprints that are multiples of `stride`.
+fn never_misses_in_a_rollback(stride: u64) {
+    let nth = |n| key(n % 2, 2, n * stride);
+    let (stored, newcomer): (Vec<_>, _) = ((1..=8).map(nth).collect(), nth(10));
     let mut rehearsal = cuckoo_core::CuckooFilter::<2, Fp8>::new();
     rehearsal.set_kick_limit(2);
-    eight_keys().iter().for_each(|key| rehearsal.insert(key).unwrap());
+    stored.iter().for_each(|key| rehearsal.insert(key).unwrap());
     let mut moved = Vec::new();
     let _ = rehearsal
         .insert_traced(newcomer, |step| moved.extend((!step.undo).then_some(step.evicted)));
     assert_eq!(moved.len(), 2);
 
     for fingerprint in moved {
-        let watched = eight_keys()[fingerprint as usize - 1];
-        never_misses::<Fp8>(2, eight_keys(), watched, move |writer| {
+        let watched = nth(u64::from(fingerprint) / stride);
+        never_misses::<Fp8>(2, stored.clone(), watched, move |writer| {
             writer.set_kick_limit(2);
             assert_eq!(writer.insert(newcomer), Err(Full::Crowded));
         });
     }
+}
+
+#[test]
+fn a_key_is_found_while_it_is_kicked_and_rolled_back() {
+    never_misses_in_a_rollback(1);
+}
+
+#[test]
+fn a_key_is_found_while_another_of_its_counter_is_in_hand() {
+    never_misses_in_a_rollback(16);
 }
 
 #[test]

@@ -29,6 +29,10 @@
 #include <stdint.h>
 #endif
 
+#if defined(__LP64__) || defined(_WIN64)
+#define CUCKOO_64_BIT
+#endif
+
 #ifdef _MSC_VER
 #define CUCKOO_ALIGNED(n) __declspec(align(n))
 #else
@@ -39,6 +43,20 @@
  * The size of the buffer for a filter, which is also the size of its image.
  */
 #define CUCKOO_BUFFER_SIZE(buckets, bits) (CUCKOO_HEADER_SIZE + (size_t)(buckets) * (bits) / 2)
+
+#if defined(CUCKOO_64_BIT)
+/**
+ * The size of a `cuckoo_shared` that keeps its counters on separate cache lines.
+ */
+#define CUCKOO_SHARED_SIZE 1216
+#endif
+
+#if !defined(CUCKOO_64_BIT)
+/**
+ * The size of a `cuckoo_shared` that has one counter.
+ */
+#define CUCKOO_SHARED_SIZE 192
+#endif
 
 /**
  * The size of an image's header. The table follows it.
@@ -273,7 +291,7 @@ typedef struct cuckoo_key {
  * are private, and it must not be copied.
  */
 typedef struct CUCKOO_ALIGNED(16) cuckoo_shared {
-  uint64_t opaque[24];
+  uint8_t opaque[CUCKOO_SHARED_SIZE];
 } cuckoo_shared;
 
 #ifdef __cplusplus

@@ -15,12 +15,20 @@ pub struct CuckooFilter {
     opaque: [MaybeUninit<u64>; 24],
 }
 
+/// The size of a `cuckoo_shared` that keeps its counters on separate cache lines.
+#[cfg(target_pointer_width = "64")]
+pub const CUCKOO_SHARED_SIZE: usize = 1216;
+
+/// The size of a `cuckoo_shared` that has one counter.
+#[cfg(not(target_pointer_width = "64"))]
+pub const CUCKOO_SHARED_SIZE: usize = 192;
+
 /// The handle of a filter that threads and interrupt handlers read while it changes. Its contents
 /// are private, and it must not be copied.
 #[derive(Debug)]
 #[repr(C, align(16))]
 pub struct CuckooShared {
-    opaque: [MaybeUninit<u64>; 24],
+    opaque: [MaybeUninit<u8>; CUCKOO_SHARED_SIZE],
 }
 
 impl Default for CuckooFilter {

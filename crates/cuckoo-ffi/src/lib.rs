@@ -40,7 +40,7 @@ mod shared;
 mod status;
 
 pub use exports::{batch::*, filter::*, keys::*, shared::*};
-pub use handle::{CuckooFilter, CuckooShared};
+pub use handle::{CUCKOO_SHARED_SIZE, CuckooFilter, CuckooShared};
 pub use params::*;
 pub use raw::{CuckooKey, CuckooSink};
 pub use status::*;

@@ -37,6 +37,12 @@ impl Equal {
     }
 
     #[inline(always)]
+    fn is_several(self) -> bool {
+        let lowest = self.mask & self.mask.wrapping_neg();
+        self.mask > lowest * ((1 << self.per_slot) - 1)
+    }
+
+    #[inline(always)]
     fn choose(self, prefer: Prefer, bits: u32) -> Option<Found> {
         let (mask, per_bucket) = (NonZeroU32::new(self.mask)?, self.per_bucket());
         let (lowest, is_in_second) = if prefer == Prefer::FirstBucket {
@@ -118,6 +124,7 @@ impl<M: DerefMut<Target: Memory>, C: Codec, R: Rules> Engine<M, C, R> {
             |found: Found| select_unpredictable(found.is_in_second, spot.second, spot.first);
         if let Some(equal) = self.compare([spot.first, spot.second], wanted) {
             let Some(found) = equal.choose(prefer, self.codec.lanes().bits) else { return false };
+            self.mind_twins(wanted, |_| equal.is_several());
             self.memory.flip_slot(self.codec, index(found), found.start, spot.fingerprint);
             return true;
         }
@@ -126,6 +133,7 @@ impl<M: DerefMut<Target: Memory>, C: Codec, R: Rules> Engine<M, C, R> {
         let word =
             |n| select_unpredictable(found.is_in_second, second.words.get(n), first.words.get(n));
         let bucket = Bucket { words: Parts::from_fn(word), ..first };
+        self.mind_twins(wanted, |engine| engine.count(spot) > 1);
         self.toggle(index(found), bucket, found.start, spot.fingerprint);
         true
     }

@@ -124,6 +124,7 @@ impl<M: DerefMut<Target: Memory>, C: Codec, R: Rules> Engine<M, C, R> {
                 (index, slot) = (spot.second, in_second);
             }
         }
+        self.mind_twins(wanted, |engine| engine.count(spot) > 1);
         self.toggle_found(index, slot, spot.fingerprint)
     }
 

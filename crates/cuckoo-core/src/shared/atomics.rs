@@ -1,67 +1,14 @@
-//! A table of atomics, and the protocol that lets readers run beside its writer.
-//!
-//! The writer keeps two rules:
-//!
-//! 1. A stored fingerprint is always somewhere that readers look. Before a kick overwrites one,
-//!    it is copied to a hand, and stays there until it is in a bucket again.
-//! 2. Between making a copy and overwriting the original, the writer advances a counter.
-//!
-//! A reader can miss a key only by looking at the copy's place too early and at the original's
-//! too late. Then the counter has moved, and it looks again. A reader that has interrupted the
-//! writer sees a state that is complete and does not move, so it never looks twice.
+//! A table of atomics, which tells its readers about every move.
 
-use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use core::sync::atomic::Ordering::Relaxed;
 
-use super::sync::{AtomicU32, AtomicUsize, const_unless_loom, fence, retrying};
-use crate::bucket::{EMPTY, Fingerprint};
+use super::sync::AtomicU32;
+use super::transit::Transit;
+use crate::bucket::Fingerprint;
 use crate::layout::{Codec, Stored};
 use crate::memory::Memory;
 use crate::word::Word;
 use crate::{Spot, Storage, StorageMut, cpu};
-
-/// What readers consult besides the table.
-#[derive(Debug)]
-pub struct Transit {
-    moves: AtomicUsize,
-    /// A kick takes the next fingerprint out as it puts the last one in, so two are in transit.
-    hands: [Hand; 2],
-}
-
-#[derive(Debug)]
-struct Hand {
-    fingerprint: AtomicU32,
-    bucket: AtomicU32,
-}
-
-impl Transit {
-    const_unless_loom! {
-        pub fn new() -> Self {
-            let hands = [
-                Hand { fingerprint: AtomicU32::new(EMPTY), bucket: AtomicU32::new(0) },
-                Hand { fingerprint: AtomicU32::new(EMPTY), bucket: AtomicU32::new(0) },
-            ];
-            Self { moves: AtomicUsize::new(0), hands }
-        }
-    }
-
-    /// Whoever sees the new count sees every earlier store, and whoever sees a later store sees
-    /// the new count.
-    #[inline(always)]
-    fn advance(&self) {
-        self.moves.store(self.moves.load(Relaxed).wrapping_add(1), Release);
-        fence(Release);
-    }
-}
-
-impl Hand {
-    #[inline(always)]
-    fn holds(&self, spot: Spot) -> bool {
-        self.fingerprint.load(Relaxed) == spot.fingerprint && {
-            let bucket = self.bucket.load(Relaxed);
-            bucket == spot.first || bucket == spot.second
-        }
-    }
-}
 
 /// A table of 32-bit words, the widest that every target loads atomically. No slot spans two.
 #[derive(Debug)]
@@ -69,14 +16,14 @@ pub struct Atomics<'a> {
     words: &'a [AtomicU32],
     transit: &'a Transit,
     buckets: u32,
-    /// The hand that the last kick used, while the hands are in use.
-    turn: Option<bool>,
+    /// The hand that the last kick used.
+    hand: bool,
 }
 
 impl<'a> Atomics<'a> {
     #[inline(always)]
     pub fn new(words: &'a [AtomicU32], transit: &'a Transit, buckets: u32) -> Self {
-        Self { words, transit, buckets, turn: None }
+        Self { words, transit, buckets, hand: false }
     }
 
     /// The words of a bucket, each with the position of its lowest bit.
@@ -102,6 +49,14 @@ impl Memory for Atomics<'_> {
         let Some(words) = self.words_of::<C>(bucket) else { return };
         for (word, shift) in words {
             word.store(word.load(Relaxed) ^ (flips >> shift).low_u32(), Relaxed);
+        }
+    }
+
+    #[inline(always)]
+    fn flip_slot<C: Codec>(&mut self, _: C, bucket: u32, start: u32, change: u32) {
+        if let Some(word) = self.words.get(bucket as usize * (C::WINDOW / 4) + start as usize / 32)
+        {
+            word.store(word.load(Relaxed) ^ change << (start % 32), Relaxed);
         }
     }
 
@@ -133,43 +88,23 @@ impl Memory for Atomics<'_> {
 
     #[inline(always)]
     fn look_up(&self, spot: Spot, probe: impl Fn() -> bool) -> bool {
-        let Transit { moves, hands: [left, right] } = self.transit;
-        loop {
-            let before = moves.load(Acquire);
-            let found = probe() | left.holds(spot) | right.holds(spot);
-            fence(Acquire);
-            if moves.load(Relaxed) == before {
-                return found;
-            }
-            retrying();
-            if found {
-                return true;
-            }
-        }
+        self.transit.look_up(spot, probe)
     }
 
     #[inline(always)]
     fn hold(&mut self, fingerprint: Fingerprint, bucket: u32) {
-        let turn = self.turn.insert(self.turn == Some(false));
-        let hand = &self.transit.hands[usize::from(*turn)];
-        // The last kick put what this hand holds back into the table.
-        self.transit.advance();
-        hand.fingerprint.store(fingerprint, Relaxed);
-        hand.bucket.store(bucket, Relaxed);
-        self.transit.advance();
+        self.hand = !self.hand;
+        self.transit.hold(self.hand, fingerprint, bucket);
     }
 
     #[inline(always)]
     fn release(&mut self) {
-        if self.turn.take().is_some() {
-            self.transit.advance();
-            self.transit.hands.iter().for_each(|hand| hand.fingerprint.store(EMPTY, Relaxed));
-        }
+        self.transit.release();
     }
 
     #[inline(always)]
-    fn moving(&mut self) {
-        self.transit.advance();
+    fn moving(&mut self, fingerprint: Fingerprint) {
+        self.transit.moving(fingerprint);
     }
 }
 

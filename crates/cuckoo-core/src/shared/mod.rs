@@ -2,6 +2,7 @@
 
 mod atomics;
 mod sync;
+mod transit;
 mod words;
 mod writer;
 
@@ -14,8 +15,9 @@ use core::sync::atomic::Ordering::Relaxed;
 
 use crate::seed::Seed;
 use crate::{Error, Filter, FixedScheme, Fp16, Hashed, Key, KeyMode, Params, Xxh3};
-use atomics::{Atomics, Transit};
+use atomics::Atomics;
 use sync::{AtomicBool, AtomicU8, AtomicU32, AtomicUsize, const_unless_loom};
+use transit::Transit;
 
 /// A [`Shared`] filter of `BUCKETS` buckets, stored inline. A new one is all zero bytes.
 ///
@@ -41,14 +43,13 @@ pub type SharedFilter<const BUCKETS: usize, L = Fp16, S = Xxh3> =
 /// One that has interrupted the writer answers at the first attempt.
 #[repr(C)]
 pub struct Shared<W, L, S> {
-    // Readers load these, and the writer seldom stores them.
-    seed: [AtomicU32; 4],
-    key_mode: AtomicU8,
-    transit: Transit,
-    words: W,
-    // The writer stores these often, so the table keeps them off the readers' cache line.
+    // The writer stores these often, so `transit` keeps them off the cache lines that readers load.
     len: AtomicUsize,
     has_writer: AtomicBool,
+    transit: Transit,
+    seed: [AtomicU32; 4],
+    key_mode: AtomicU8,
+    words: W,
     types: PhantomData<fn() -> (L, S)>,
 }
 

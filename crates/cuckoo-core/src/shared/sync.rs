@@ -44,3 +44,14 @@ macro_rules! const_unless_loom {
     };
 }
 pub(super) use const_unless_loom;
+
+/// An array of values that are not `Copy`, in a [`const_unless_loom`] function.
+macro_rules! repeat {
+    ($value:expr) => {
+        cfg_select! {
+            loom => core::array::from_fn(|_| $value),
+            _ => [const { $value }; _],
+        }
+    };
+}
+pub(super) use repeat;
