@@ -2,7 +2,7 @@
 
 use core::num::NonZeroU64;
 
-use crate::cpu::vectorized;
+use crate::cpu::{prefetch, vectorized};
 use crate::scheme::{Locator, Rules, Shape, with_constant};
 use crate::{Key, Placement, Scheme, Spot};
 
@@ -49,9 +49,10 @@ impl Chunk {
         chunk
     }
 
-    /// Takes the spots of `keys`, of which there are at most [`CHUNK`].
+    /// Takes the spots of the first [`CHUNK`] of `keys`.
     #[inline(never)]
     pub fn fill<S: Scheme, K: Key>(&mut self, locator: &Locator<S>, keys: &[K]) {
+        let (keys, later) = keys.split_at(keys.len().min(CHUNK));
         self.len = keys.len();
         if keys.is_empty() {
             return;
@@ -64,12 +65,14 @@ impl Chunk {
                 let hashes = if locator.is_plain_xxh3() {
                     hash_all(
                         keys,
+                        later,
                         #[inline(always)]
                         |key| locator.plain_xxh3(key),
                     )
                 } else {
                     hash_all(
                         keys,
+                        later,
                         #[inline(always)]
                         |key| locator.hash(key),
                     )
@@ -89,12 +92,15 @@ impl Chunk {
     }
 }
 
+/// Hashes `keys`, and meanwhile fetches the bytes of as many `later` ones.
 #[inline(always)]
-fn hash_all<K: Key>(keys: &[K], hash: impl Fn(&K) -> u64) -> [u64; CHUNK] {
+fn hash_all<K: Key>(keys: &[K], later: &[K], hash: impl Fn(&K) -> u64) -> [u64; CHUNK] {
     let mut hashes = [0; CHUNK];
     if K::VARIES_IN_LENGTH {
+        let mut later = later.iter();
         for like_keys in by_length(keys) {
             for i in set_bits(like_keys) {
+                later.next().inspect(prefetch_bytes);
                 if let Some(key) = keys.get(i) {
                     hashes[i] = hash(key);
                 }
@@ -113,19 +119,27 @@ fn hash_all<K: Key>(keys: &[K], hash: impl Fn(&K) -> u64) -> [u64; CHUNK] {
     hashes
 }
 
+/// Keys are hashed out of order, so the CPU cannot guess where the next ones are.
+#[inline(always)]
+fn prefetch_bytes(key: &impl Key) {
+    key.hash_with(|bytes| {
+        prefetch(bytes.as_ptr());
+        prefetch(bytes.as_ptr_range().end);
+        0
+    });
+}
+
 /// Groups keys, as masks, by the path that XXH3 takes for them. Its branches on the length are
 /// then predictable.
 #[inline(always)]
 fn by_length(keys: &[impl Key]) -> [u64; 5] {
-    let mut longer = [0u64; 5];
-    for key in keys.iter().rev() {
+    let mut by_sixteens = [0u64; 8];
+    for (i, key) in keys.iter().take(CHUNK).enumerate() {
         let len = key.hash_with(|bytes| bytes.len() as u64);
-        for (mask, least) in longer.iter_mut().zip([0, 17, 33, 65, 97]) {
-            *mask = *mask << 1 | u64::from(len >= least);
-        }
+        by_sixteens[(len.wrapping_sub(1) / 16).min(7) as usize] |= 1 << i;
     }
-    let [a, b, c, d, e] = longer;
-    [a ^ b, b ^ c, c ^ d, d ^ e, e]
+    let [a, b, c, d, e, f, g, h] = by_sixteens;
+    [a, b, c | d, e | f, g | h]
 }
 
 /// The positions in a chunk that `mask` has set, from the lowest.

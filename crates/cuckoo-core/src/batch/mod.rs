@@ -112,11 +112,10 @@ fn run<S: Scheme, R: Copy>(
     let [mut now, mut next] = [&mut { Chunk::EMPTY }, &mut { Chunk::EMPTY }];
     let mut results = [blank; CHUNK];
     let mut successes = 0;
-    let mut chunks = keys.chunks(CHUNK);
-    next.fill(&locator, chunks.next().unwrap_or_default());
+    next.fill(&locator, keys);
     for start in (0..keys.len()).step_by(CHUNK) {
         mem::swap(&mut now, &mut next);
-        next.fill(&locator, chunks.next().unwrap_or_default());
+        next.fill(&locator, keys.get(start + CHUNK..).unwrap_or_default());
         successes += step(now, next, &mut results);
         for (i, &result) in results[..now.len()].iter().enumerate() {
             each(start + i, result);
