@@ -3,15 +3,21 @@
 use core::hint::select_unpredictable;
 use core::ops::Range;
 
-use crate::bucket::{Bucket, EMPTY};
+use crate::bucket::{Bucket, EMPTY, Fingerprint};
 use crate::dispatch::with_vector_engine;
-use crate::engine::Engine;
 use crate::layout::Codec;
 use crate::memory::Memory;
-use crate::scheme::{Growing, Locator, Rules};
+use crate::scheme::{Growing, Locator};
 use crate::{
     Allocate, Error, Filter, Image, Layout, Params, Placement, SLOTS, Scheme, Storage, StorageMut,
 };
+
+/// Buckets are taken in runs, so that each side is compiled for its own layout and not for every
+/// pair of layouts.
+const RUN: usize = 64;
+
+/// The fingerprints of a run, by slot and then by bucket, so that the work on them vectorises.
+type Run = [[Fingerprint; RUN]; SLOTS];
 
 impl<B: Allocate, L: Layout, S: Scheme> Filter<Image<B>, L, S> {
     /// Doubles a filter with [`Placement::Growing`]. Every answer stays as it was.
@@ -32,53 +38,58 @@ impl<B: Allocate, L: Layout, S: Scheme> Filter<Image<B>, L, S> {
             ..params
         })?;
         let growing = Growing::new(doublings, left, shape);
-        // In runs, so that each side is compiled for its own layout and not for every pair.
-        let mut run = [[EMPTY; SLOTS]; 64];
-        for start in (0..shape.buckets).step_by(run.len()) {
-            let indices = start..shape.buckets.min(start + run.len() as u32);
-            let (old, new, run, read) = (&*self, &mut doubled, &mut run, indices.clone());
-            let residents = &mut *run;
-            with_vector_engine!(old.reach, |engine| {
-                for (index, residents) in read.zip(residents) {
-                    *residents = engine.bucket(index).fingerprints();
-                }
-            });
-            doubled.len +=
-                with_vector_engine!(new.reach_mut, |engine| engine.take_in(indices, run, growing));
+        for start in (0..shape.buckets).step_by(RUN) {
+            let old = start..shape.buckets.min(start + RUN as u32);
+            let mut halves = [[[EMPTY; RUN]; SLOTS]; 2];
+            self.split(old.clone(), growing, &mut halves);
+            doubled.store(old, &halves);
         }
         *self = Self { kicks_withheld: self.kicks_withheld, ..doubled };
         Ok(())
     }
+
+    /// Deals the residents of each bucket to the two that replace it, so all fit and none is kicked.
+    fn split(&self, old: Range<u32>, growing: Growing, halves: &mut [Run; 2]) {
+        with_vector_engine!(self.reach, |engine| {
+            let mut run: Run = [[EMPTY; RUN]; SLOTS];
+            for (i, index) in (0..RUN).zip(old.clone()) {
+                [run[0][i], run[1][i], run[2][i], run[3][i]] = engine.bucket(index).fingerprints();
+            }
+            for residents in &run {
+                for i in 0..RUN {
+                    let (fingerprint, is_upper) = growing.split(old.start + i as u32, residents[i]);
+                    push_if(&mut halves[0], i, fingerprint, !is_upper & (fingerprint != EMPTY));
+                    push_if(&mut halves[1], i, fingerprint, is_upper & (fingerprint != EMPTY));
+                }
+            }
+        });
+    }
+
+    /// Fills the empty buckets that replace the `old` ones.
+    fn store(&mut self, old: Range<u32>, halves: &[Run; 2]) {
+        let filter = &mut *self;
+        self.len += with_vector_engine!(filter.reach_mut, |engine| {
+            // Neighbours' windows overlap, and a load that overlaps the last store must wait for it.
+            for (half, [a, b, c, d]) in (0..).zip(halves) {
+                for (i, index) in (0..RUN).zip(old.clone()) {
+                    let bucket = Bucket::new([a[i], b[i], c[i], d[i]], engine.codec.lanes());
+                    engine.memory.flip(engine.codec, 2 * index + half, engine.codec.encode(bucket));
+                }
+            }
+            // Counted anew: a forged image can have fingerprints of which a doubling leaves nothing.
+            let slots = halves.as_flattened().as_flattened();
+            slots.iter().map(|&slot| u32::from(slot != EMPTY)).sum::<u32>() as usize
+        });
+    }
 }
 
-impl<C: Codec, R: Rules> Engine<&mut [u8], C, R> {
-    /// Deals the residents of each old bucket to the two empty ones that replace it, so all fit and
-    /// none is kicked. Returns how many there were.
-    #[inline(always)]
-    fn take_in(self, old: Range<u32>, residents: &[[u32; SLOTS]], growing: Growing) -> usize {
-        let (lanes, mut len) = (self.codec.lanes(), 0);
-        for (index, residents) in old.zip(residents) {
-            let mut halves = [[EMPTY; SLOTS]; 2];
-            for &resident in residents {
-                let (fingerprint, is_upper) = growing.split(index, resident);
-                let is_stored = fingerprint != EMPTY;
-                for (half, takes_it) in halves.iter_mut().zip([!is_upper, is_upper]) {
-                    let pushed = [fingerprint, half[0], half[1], half[2]];
-                    *half = select_unpredictable(takes_it & is_stored, pushed, *half);
-                }
-                len += usize::from(is_stored);
-            }
-            self.memory.flip(
-                self.codec,
-                2 * index,
-                self.codec.encode(Bucket::new(halves[0], lanes)),
-            );
-            self.memory.flip(
-                self.codec,
-                2 * index + 1,
-                self.codec.encode(Bucket::new(halves[1], lanes)),
-            );
-        }
-        len
+/// Puts a fingerprint at the front of bucket `i`, without a branch.
+#[inline(always)]
+fn push_if(run: &mut Run, i: usize, fingerprint: Fingerprint, condition: bool) {
+    let mut pushed = fingerprint;
+    for slots in run {
+        let resident = slots[i];
+        slots[i] = select_unpredictable(condition, pushed, resident);
+        pushed = resident;
     }
 }

@@ -93,12 +93,18 @@ impl GrowableFilter {
         const RUN: usize = 4096;
         let len_before = self.len();
         let mut fitted = [false; RUN];
-        for (start, run) in (0..).step_by(RUN).zip(keys.chunks(RUN)) {
-            let room = self.doubles_at.saturating_sub(self.len()).min(run.len());
-            self.table.insert_many(&run[..room], |i, result| fitted[i] = result.is_ok());
-            for (i, key) in run.iter().enumerate() {
-                each(start + i, if i < room && fitted[i] { Ok(()) } else { self.insert(key) });
+        let mut start = 0;
+        while let rest @ [_, ..] = &keys[start..] {
+            let room = self.doubles_at.saturating_sub(self.len());
+            // With no room, one key goes alone, and doubles the table.
+            let run = &rest[..room.clamp(1, RUN).min(rest.len())];
+            if room > 0 {
+                self.table.insert_many(run, |i, result| fitted[i] = result.is_ok());
             }
+            for (i, key) in run.iter().enumerate() {
+                each(start + i, if room > 0 && fitted[i] { Ok(()) } else { self.insert(key) });
+            }
+            start += run.len();
         }
         self.len() - len_before
     }
