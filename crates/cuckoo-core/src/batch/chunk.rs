@@ -62,12 +62,12 @@ impl Chunk {
             #[inline(always)]
             |_| {
                 let locator = Locator::<S> { ..*locator };
-                let hashes = if locator.is_plain_xxh3() {
+                let hashes = if locator.is_unfolded_xxh3::<K>() {
                     hash_all(
                         keys,
                         later,
                         #[inline(always)]
-                        |key| locator.plain_xxh3(key),
+                        |key| locator.unfolded_xxh3(key),
                     )
                 } else {
                     hash_all(

@@ -31,15 +31,32 @@ impl<S: Scheme> Locator<S> {
 
     /// The usual case, which is worth inlining: an integer then hashes in a few instructions.
     #[inline(always)]
-    pub fn is_plain_xxh3(&self) -> bool {
+    fn is_plain_xxh3(&self) -> bool {
         S::hasher(self.rules) == HasherId::Xxh3 && self.key_mode.is_binary()
     }
 
     #[inline(always)]
-    pub fn plain_xxh3(&self, key: impl Key) -> u64 {
+    fn plain_xxh3(&self, key: impl Key) -> u64 {
         key.hash_with(
             #[inline(always)]
             |bytes| <Xxh3 as KeyHasher>::hash(bytes, self.seed.get()),
+        )
+    }
+
+    /// A batch also inlines the trimming of text, which is how the command reads keys.
+    #[inline(always)]
+    pub fn is_unfolded_xxh3<K: Key>(&self) -> bool {
+        let is_trimmed_text = K::VARIES_IN_LENGTH && self.key_mode == KeyMode::Trimmed;
+        S::hasher(self.rules) == HasherId::Xxh3 && (self.key_mode.is_binary() || is_trimmed_text)
+    }
+
+    #[inline(always)]
+    pub fn unfolded_xxh3<K: Key>(&self, key: &K) -> u64 {
+        key.hash_with(
+            #[inline(always)]
+            |bytes| {
+                self.plain_xxh3(if K::VARIES_IN_LENGTH { self.key_mode.trim(bytes) } else { bytes })
+            },
         )
     }
 }
