@@ -3,9 +3,10 @@
 use std::fmt;
 use std::num::NonZeroUsize;
 
-use memchr::{memchr, memchr2};
-
+use super::search::Line;
 use super::syntax::Fault;
+
+const QUOTE: u8 = b'"';
 
 /// Which part of a line is its key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,15 +33,15 @@ impl<'a> Field<'a> {
     pub fn unescape(self, out: &mut Vec<u8>) {
         let mut after_quote = false;
         out.extend(self.text.iter().filter(|&&c| {
-            after_quote = c == b'"' && !after_quote;
-            c != b'"' || after_quote
+            after_quote = c == QUOTE && !after_quote;
+            c != QUOTE || after_quote
         }));
     }
 }
 
 impl Column {
     #[inline(always)]
-    pub(super) fn of(self, line: &[u8]) -> Result<Field<'_>, Fault> {
+    pub(super) fn of(self, line: Line<'_>) -> Result<Field<'_>, Fault> {
         let field = match self.delimiter {
             Some(delimiter) => self.delimited(line, delimiter)?,
             None => self.between_blanks(line).map(Field::plain),
@@ -49,30 +50,33 @@ impl Column {
     }
 
     #[inline(always)]
-    fn between_blanks(self, mut rest: &[u8]) -> Option<&[u8]> {
-        let mut field = rest;
+    fn between_blanks(self, line: Line<'_>) -> Option<&[u8]> {
+        let (mut start, mut end) = (0, 0);
         for _ in 0..self.number.get() {
-            rest = &rest[rest.iter().position(|c| !matches!(c, b' ' | b'\t'))?..];
-            (field, rest) = rest.split_at(memchr2(b' ', b'\t', rest).unwrap_or(rest.len()));
+            start = line.skip(end, |byte| matches!(byte, b' ' | b'\t'));
+            line.bytes.get(start)?;
+            end = line.find(start, *b" \t");
         }
-        Some(field)
+        Some(&line.bytes[start..end])
     }
 
     #[inline(always)]
-    fn delimited(self, mut rest: &[u8], delimiter: u8) -> Result<Option<Field<'_>>, Fault> {
-        let mut wanted = None;
-        for number in 1.. {
-            let (field, after) = first_field(rest, delimiter)?;
-            wanted = wanted.or((number == self.number.get()).then_some(field));
-            // A quote left open in a later field would turn the next line into a false record.
-            match after {
-                [_, after @ ..] if wanted.is_none() || memchr(b'"', after).is_some() => {
-                    rest = after
-                }
-                _ => break,
+    fn delimited(self, line: Line<'_>, delimiter: u8) -> Result<Option<Field<'_>>, Fault> {
+        let len = line.bytes.len();
+        let (mut wanted, mut end) = field_at(line, 0, delimiter)?;
+        for _ in 1..self.number.get() {
+            if end == len {
+                return Ok(None);
+            }
+            (wanted, end) = field_at(line, end + 1, delimiter)?;
+        }
+        // A quote left open in a later field would turn the next line into a false record.
+        if line.find(end, [QUOTE]) < len {
+            while end < len {
+                (_, end) = field_at(line, end + 1, delimiter)?;
             }
         }
-        Ok(wanted)
+        Ok(Some(wanted))
     }
 }
 
@@ -86,25 +90,26 @@ impl fmt::Display for Column {
     }
 }
 
-/// Splits a field off the line. The rest is empty, or starts with the delimiter.
+/// The field that begins at `start`, and where it ends: at a delimiter, or with the line.
 #[inline(always)]
-fn first_field(line: &[u8], delimiter: u8) -> Result<(Field<'_>, &[u8]), Fault> {
-    let padding = |text: &[u8]| text.iter().take_while(|&&c| c == b' ' && c != delimiter).count();
-    let [b'"', quoted @ ..] = &line[padding(line)..] else {
-        let (text, rest) = line.split_at(memchr(delimiter, line).unwrap_or(line.len()));
-        return Ok((Field::plain(text), rest));
-    };
-    let (mut end, mut has_escapes) = (0, false);
-    loop {
-        end += memchr(b'"', &quoted[end..]).ok_or(Fault::OpenQuote)?;
-        if quoted.get(end + 1) != Some(&b'"') {
-            break;
-        }
-        (end, has_escapes) = (end + 2, true);
+fn field_at(line: Line<'_>, start: usize, delimiter: u8) -> Result<(Field<'_>, usize), Fault> {
+    let is_padding = |byte| byte == b' ' && byte != delimiter;
+    let is_quote = |at| line.bytes.get(at) == Some(&QUOTE);
+    let opening = line.skip(start, is_padding);
+    if !is_quote(opening) {
+        let end = line.find(start, [delimiter]);
+        return Ok((Field::plain(&line.bytes[start..end]), end));
     }
-    let after = &quoted[end + 1..];
-    match &after[padding(after)..] {
-        [next, ..] if *next != delimiter => Err(Fault::TextAfterQuote),
-        rest => Ok((Field { text: &quoted[..end], has_escapes }, rest)),
+    let (mut closing, mut has_escapes) = (line.find(opening + 1, [QUOTE]), false);
+    while is_quote(closing + 1) {
+        (closing, has_escapes) = (line.find(closing + 2, [QUOTE]), true);
     }
+    if !is_quote(closing) {
+        return Err(Fault::OpenQuote);
+    }
+    let end = line.skip(closing + 1, is_padding);
+    if line.bytes.get(end).is_some_and(|&next| next != delimiter) {
+        return Err(Fault::TextAfterQuote);
+    }
+    Ok((Field { text: &line.bytes[opening + 1..closing], has_escapes }, end))
 }

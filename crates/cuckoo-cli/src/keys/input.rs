@@ -81,7 +81,7 @@ impl Input {
         }
         let mut output = J::Output::default();
         syntax
-            .parse_lines(&mut keys, |batch| job.work(batch, &mut output))
+            .parse_lines(&[], &mut keys, |batch| job.work(batch, &mut output))
             .map_err(|bad| anyhow!("-k {}: {}", self.keys[bad.index].display(), bad.fault))?;
         job.deliver(&mut output)
     }

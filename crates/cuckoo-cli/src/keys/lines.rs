@@ -3,9 +3,7 @@
 //! A search for each line's end would mispredict its length. So the ends of a whole batch are
 //! found first, 64 bytes at a time and almost without branches.
 
-use wide::u8x16;
-
-const STRIDE: usize = u64::BITS as usize;
+use super::search::{STRIDE, matches};
 
 /// A batch has at most this many lines.
 const BATCH: usize = 2048;
@@ -49,8 +47,7 @@ impl<'a> Lines<'a> {
     fn find_ends(&mut self, ends: &mut [usize; BATCH]) -> usize {
         let (mut at, mut found) = (self.searched, 0);
         while found < BATCH - STRIDE && at < self.text.len() {
-            let rest = &self.text[at..];
-            let mut mask = rest.first_chunk().map_or_else(|| ends_in_tail(rest), ends_in);
+            let mut mask = matches(&self.text[at..], *b"\r\n");
             // Most strides have at most two, so that this loop's exit is predicted.
             loop {
                 for _ in 0..2 {
@@ -67,22 +64,6 @@ impl<'a> Lines<'a> {
         self.searched = at;
         found
     }
-}
-
-/// A bit for each byte that is CR or LF.
-#[inline(always)]
-fn ends_in(stride: &[u8; STRIDE]) -> u64 {
-    stride.as_chunks().0.iter().rev().fold(0, |mask, &bytes| {
-        let is = |byte| u8x16::from(bytes).simd_eq(u8x16::splat(byte));
-        mask << 16 | u64::from((is(b'\n') | is(b'\r')).to_bitmask())
-    })
-}
-
-#[cold]
-fn ends_in_tail(tail: &[u8]) -> u64 {
-    let mut stride = [0; STRIDE];
-    stride[..tail.len()].copy_from_slice(tail);
-    ends_in(&stride)
 }
 
 /// Joining files with `cat` leaves their byte-order marks at the starts of lines.

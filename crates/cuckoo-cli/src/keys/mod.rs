@@ -9,6 +9,7 @@ mod hex;
 mod input;
 mod lines;
 mod scan;
+mod search;
 mod syntax;
 
 pub use blocks::{Block, Blocks, MAX_LINE, ReadError};

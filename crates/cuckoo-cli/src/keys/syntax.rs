@@ -5,6 +5,7 @@ use std::ops::Range;
 use cuckoo_std::KeyMode;
 
 use super::field::{Column, Field};
+use super::search::Line;
 use super::{Lines, hex};
 
 /// Why a line has no key.
@@ -55,7 +56,7 @@ impl Syntax {
         let (mut rest, mut lines, mut count) = (Lines::new(text), Vec::new(), 0);
         while rest.next_batch(&mut lines) {
             let len = lines.len();
-            self.parse_lines(&mut lines, &mut each)
+            self.parse_lines(text, &mut lines, &mut each)
                 .map_err(|bad| BadLine { index: count + bad.index, ..bad })?;
             count += len;
         }
@@ -69,9 +70,10 @@ impl Syntax {
         text.is_empty() || (!is_raw || self.column.is_some()) && text.trim_ascii_start().is_empty()
     }
 
-    /// Like [`parse`](Self::parse), for lines that are already split.
+    /// Like [`parse`](Self::parse), for lines that are already split, perhaps from `text`.
     pub fn parse_lines(
         self,
+        text: &[u8],
         lines: &mut Vec<&[u8]>,
         mut each: impl FnMut(Batch),
     ) -> Result<(), BadLine> {
@@ -88,7 +90,7 @@ impl Syntax {
                 continue;
             }
             lines[places.len()] = line;
-            match self.key(line, &mut decoded) {
+            match self.key(Line::new(line, text), &mut decoded) {
                 Ok(place) => places.push(place),
                 Err(fault) => {
                     outcome = Err(BadLine { index, fault });
@@ -106,10 +108,10 @@ impl Syntax {
     }
 
     #[inline(always)]
-    fn key<'a>(self, line: &'a [u8], decoded: &mut Vec<u8>) -> Result<Place<'a>, Fault> {
+    fn key<'a>(self, line: Line<'a>, decoded: &mut Vec<u8>) -> Result<Place<'a>, Fault> {
         let field = match self.column {
             Some(column) => column.of(line)?,
-            None => Field::plain(line),
+            None => Field::plain(line.bytes),
         };
         let start = decoded.len();
         if self.key_mode == KeyMode::Hex {
