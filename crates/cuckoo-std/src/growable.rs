@@ -58,6 +58,22 @@ impl GrowableFilter {
         keys_for(self.params().buckets.saturating_mul(1 << self.doublings_left()))
     }
 
+    /// Grows now, so that `additional` more distinct keys need no doubling.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::GrowthLimit`] past [`max_capacity`](Self::max_capacity), before any growth, and
+    /// [`Error::OutOfMemory`]. No key is lost.
+    pub fn reserve(&mut self, additional: usize) -> Result<(), Error> {
+        if additional > self.max_capacity().saturating_sub(self.len()) {
+            return Err(Error::GrowthLimit);
+        }
+        while self.doubles_at < self.len() + additional {
+            self.double()?;
+        }
+        Ok(())
+    }
+
     /// Adds one copy of the key, and doubles the table first if that is needed.
     ///
     /// # Errors

@@ -31,6 +31,20 @@ fn it_grows_10_000_fold_at_the_asked_rate_and_then_says_so() {
 }
 
 #[test]
+fn reserving_does_all_the_growing_or_none() {
+    let mut filter = growable(Builder::new(1000));
+    filter.insert("tulip").unwrap();
+    let before = filter.clone();
+    assert_eq!(filter.reserve(filter.max_capacity()), Err(Error::GrowthLimit));
+    assert_eq!(filter, before);
+
+    filter.reserve(50_000).unwrap();
+    let capacity = filter.capacity();
+    (0..50_000u32).for_each(|key| filter.insert(key).unwrap());
+    assert!(filter.capacity() == capacity && capacity < 120_000 && filter.contains("tulip"));
+}
+
+#[test]
 fn the_growth_limit_follows_the_request_and_the_width() {
     let first = growable(Builder::new(1000).max_growth(1)).capacity();
     for (builder, factor) in [

@@ -65,13 +65,8 @@ fn insert_copies(mut table: HeapFilter, keys: &KeySet) -> Result<HeapFilter, Err
         return Ok(table);
     }
     // Sorted keys would crowd one end of a table that has yet to grow, so it grows first.
-    let growable = GrowableFilter::try_from(table)?;
-    let needed = (growable.len() + keys.len()).min(growable.max_capacity());
-    table = growable.into();
-    while crate::keys_for(table.params().buckets) < needed {
-        table.double()?;
-    }
     let mut growable = GrowableFilter::try_from(table)?;
+    growable.reserve(keys.len())?;
     keys.shards.iter().flatten().try_for_each(|digest| growable.insert(digest))?;
     Ok(growable.into())
 }
