@@ -119,6 +119,7 @@ impl Transit {
     }
 
     #[inline(always)]
+    #[allow(clippy::modulo_one, reason = "some targets have one counter")]
     fn counter(&self, fingerprint: Fingerprint) -> &AtomicUsize {
         &self.counters[fingerprint as usize % COUNTERS].0
     }
