@@ -82,6 +82,21 @@ fn a_field_is_the_key_and_the_whole_line_is_printed() {
 }
 
 #[test]
+fn fields_of_any_length_are_found() {
+    let lines = |spell: fn(&str) -> String| -> String {
+        (1..200).map(|len| spell(&"x".repeat(len)) + "\n").collect()
+    };
+    let plain = Sandbox::with_filter("", lines(str::to_owned)).filter();
+    for (options, input) in [
+        ("-f 2", lines(|key| format!("{key}y \t{key}"))),
+        ("-f 2 -d ,", lines(|key| format!("{key}y,{key},z"))),
+        ("-f 2 -d ,", lines(|key| format!("\"{key},\"\"\",\"{key}\",{key},\"z\""))),
+    ] {
+        assert!(Sandbox::with_filter(options, input).filter() == plain, "{options}");
+    }
+}
+
+#[test]
 fn an_empty_cell_is_not_stored() {
     assert_eq!(Sandbox::with_filter("-f 2 -d ,", "1,tulip\n2,\n,,\n3, \n").filter().len(), 1);
 }

@@ -54,6 +54,18 @@ fn key_modes_decide_which_spellings_are_one_key() {
 }
 
 #[test]
+fn batches_hash_text_of_every_length_as_single_calls_do() {
+    let texts: Vec<_> =
+        (0..300).map(|n| "Ab ".repeat(100)[n % 3..][..n * 7 % 290].to_owned()).collect();
+    let keys: Vec<&str> = texts.iter().map(String::as_str).collect();
+    for key_mode in [KeyMode::Raw, KeyMode::Trimmed, KeyMode::IgnoreCase] {
+        let mut filter = filter(Params { key_mode, ..Params::new(200, 32) });
+        assert_eq!(filter.insert_many(&keys, |_, _| {}), keys.len());
+        assert!(keys.iter().all(|key| filter.remove(key)), "{key_mode:?}");
+    }
+}
+
+#[test]
 fn every_byte_of_a_long_folded_key_counts() {
     let filter = filter(Params { key_mode: KeyMode::IgnoreCase, ..Params::new(2, 8) });
     for len in [1, 127, 128, 129, 256, 300] {
