@@ -31,6 +31,11 @@ pub trait Parts: Copy + Debug + Default {
 
     /// The reverse, for words with nothing above their lanes.
     fn join(self, bits: u32) -> Self::Whole;
+
+    /// With [`finish`](Self::finish), this is `window >> start`, for an even `start` of at most 64.
+    /// It leaves for later what vector code does better.
+    fn fetch(window: Self::Whole, start: u32) -> Self;
+    fn finish(self, start: u32) -> Self::Whole;
 }
 
 impl<W: Word> Parts for [W; 1] {
@@ -60,6 +65,16 @@ impl<W: Word> Parts for [W; 1] {
 
     #[inline(always)]
     fn join(self, _: u32) -> W {
+        self[0]
+    }
+
+    #[inline(always)]
+    fn fetch(window: W, start: u32) -> Self {
+        [window >> start]
+    }
+
+    #[inline(always)]
+    fn finish(self, _: u32) -> W {
         self[0]
     }
 }
@@ -95,5 +110,17 @@ impl Parts for [u64; 2] {
     fn join(self, bits: u32) -> u128 {
         let [lower, upper] = self;
         u128::from(upper >> (64 - 2 * bits)) << 64 | u128::from(upper << bits << bits | lower)
+    }
+
+    #[inline(always)]
+    fn fetch(window: u128, _: u32) -> Self {
+        [window as u64, (window >> 64) as u64]
+    }
+
+    #[inline(always)]
+    fn finish(self, start: u32) -> u128 {
+        let ([low, high], half, rest) = (self, start / 2, 32 - start / 2);
+        let low = high << rest << rest | low >> half >> half;
+        u128::from(high >> half >> half) << 64 | u128::from(low)
     }
 }

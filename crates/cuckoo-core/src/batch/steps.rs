@@ -3,10 +3,12 @@
 use core::ops::{Deref, DerefMut};
 
 use super::chunk::{CHUNK, Chunk, set_bits};
+use crate::bucket::Bucket;
 use crate::engine::{Engine, MAX_KICKS, random_slot};
 use crate::filter::no_trace;
-use crate::layout::{Codec, Stored};
-use crate::memory::Memory;
+use crate::layout::Codec;
+use crate::memory::{Memory, or_empty};
+use crate::parts::Parts;
 use crate::scheme::Rules;
 use crate::word::Word;
 use crate::{Full, Spot, cpu};
@@ -29,21 +31,30 @@ impl<M: Deref<Target: Memory>, C: Codec, R: Rules> Engine<M, C, R> {
             );
         }
         // Vector units search buckets faster than they fetch them, so fetch them all first.
-        let (mut firsts, mut seconds) = ([Stored::<C>::ZERO; CHUNK], [Stored::<C>::ZERO; CHUNK]);
+        let [mut firsts, mut seconds] = [[C::Parts::default(); CHUNK]; 2];
         self.for_each(
             now,
             next,
             #[inline(always)]
-            |i, spot| {
-                firsts[i] = self.stored(spot.first);
-                seconds[i] = self.stored(spot.second);
-            },
+            |i, spot| (firsts[i], seconds[i]) = (self.fetch(spot.first), self.fetch(spot.second)),
         );
         for i in 0..CHUNK {
-            let (first, second) = (self.codec.decode(firsts[i]), self.codec.decode(seconds[i]));
-            let Spot { fingerprint, .. } = now.spot(i);
+            let Spot { fingerprint, first, second } = now.spot(i);
+            let (first, second) = (self.finish(first, firsts[i]), self.finish(second, seconds[i]));
             found[i] = first.matches(fingerprint) | second.matches(fingerprint) != Word::ZERO;
         }
+    }
+
+    #[inline(always)]
+    fn fetch(&self, index: u32) -> C::Parts {
+        let window = self.memory.bytes().and_then(|table| self.codec.window(table, index));
+        let start = self.codec.position(index).1;
+        or_empty(window.map(|window| Parts::fetch(Word::read(window), start)))
+    }
+
+    #[inline(always)]
+    fn finish(&self, index: u32, fetched: C::Parts) -> Bucket<C::Parts> {
+        self.codec.decode(fetched.finish(self.codec.position(index).1))
     }
 
     /// Fetches the buckets that the kicks of the `waiting` keys will look at. A chain of kicks
