@@ -10,7 +10,7 @@ use crate::{Builder, HeapBytes};
 /// A filter on the heap. It dereferences to a [`Filter`], which has the operations.
 ///
 /// By default its layout and scheme are chosen at run time. Naming them, as in
-/// `HeapFilter<Fp16, Xxh3>`, makes single calls a little faster, and admits a hasher of your own.
+/// `HeapFilter<Fp16, Xxh3>`, makes single calls faster, and admits a hasher of your own.
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(transparent, bound = ""))]
 pub struct HeapFilter<L: Layout = AnyLayout, S: Scheme = AnyScheme>(
