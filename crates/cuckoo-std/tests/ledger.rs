@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use cuckoo_std::ledger::{Collector, ExactFilter, KeySet, LedgerError};
+use cuckoo_std::ledger::{Collector, ExactFilter, KeySet, LedgerError, Stored};
 use cuckoo_std::{Error, Field, Full, HasherId, KeyHasher, KeyMode, Params, Xxh3};
 
 const PARAMS: Params = Params { seed: 7, key_mode: KeyMode::Trimmed, ..Params::new(2, 8) };
@@ -141,4 +141,13 @@ fn updates_agree_with_a_set() {
         assert_eq!(filter.len(), model.len());
         assert!(model.iter().all(|n| filter.contains(n.to_string())));
     }
+}
+
+#[test]
+fn a_bare_growable_filter_takes_keys_past_its_promised_capacity() {
+    let growable = cuckoo_std::Builder::new(1000).max_growth(2).seed(1).build_growable().unwrap();
+    let keys: Vec<_> = (0..=growable.max_capacity()).map(|n| n.to_string()).collect();
+    let set = KeySet::of(growable.params(), &keys).unwrap();
+    let (stored, added) = Stored::Bare(growable.into()).insert_all(set).unwrap();
+    assert!(added == keys.len() && keys.iter().all(|key| stored.contains(key.as_str())));
 }

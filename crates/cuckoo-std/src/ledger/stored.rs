@@ -66,7 +66,8 @@ fn insert_copies(mut table: HeapFilter, keys: &KeySet) -> Result<HeapFilter, Err
     }
     // Sorted keys would crowd one end of a table that has yet to grow, so it grows first.
     let mut growable = GrowableFilter::try_from(table)?;
-    growable.reserve(keys.len())?;
+    // The last size holds a few more keys than it promises, so only an insert can tell.
+    growable.reserve(keys.len().min(growable.max_capacity().saturating_sub(growable.len())))?;
     keys.shards.iter().flatten().try_for_each(|digest| growable.insert(digest))?;
     Ok(growable.into())
 }
