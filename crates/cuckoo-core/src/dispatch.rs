@@ -4,7 +4,8 @@
 /// Evaluates `$body` with an engine over the table of a filter whose layout has the type `L`. The
 /// first argument is `filter.reach` to read it, or `filter.reach_mut` to change it.
 ///
-/// The usual layout's code is short, and is inlined. Any other is worth a call to code for this CPU.
+/// A fixed layout, and a plain one of up to 16 bits, is inlined. Any other is worth a call to code
+/// for this CPU.
 macro_rules! with_engine {
     ($($arguments:tt)+) => {
         $crate::dispatch::by_kind!(inlined, with_avx2, $($arguments)+)

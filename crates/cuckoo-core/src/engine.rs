@@ -171,6 +171,7 @@ impl<M: DerefMut<Target: Memory>, C: Codec, R: Rules> Engine<M, C, R> {
     /// so the bucket with the lower free slot is the emptier.
     #[inline(always)]
     pub fn place(&mut self, spot: Spot) -> bool {
+        // Two calls, so that each is compiled for its preference.
         if self.is_classic() {
             return self.toggle_match(spot, EMPTY, Prefer::FirstBucket);
         }

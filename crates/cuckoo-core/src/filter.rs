@@ -212,6 +212,7 @@ impl<T: StorageMut, L: Layout, S: Scheme> Filter<T, L, S> {
     fn insert_hash(&mut self, hash: u64, trace: impl FnMut(Step)) -> Result<(), Full> {
         let filter = &mut *self;
         with_engine!(filter.reach_mut, |engine| {
+            // This is `kick_limit`, which cannot be called while the engine has the table.
             engine.insert_hash(hash, MAX_KICKS - filter.kicks_withheld, trace)
         })?;
         self.len += 1;

@@ -13,7 +13,7 @@
 use super::Shape;
 use super::placement::{mix, reflect};
 use super::scale::scale64;
-use crate::bucket::{Fingerprint, fingerprint_mask};
+use crate::bucket::{Fingerprint, fingerprint_mask, low_bits};
 
 #[derive(Clone, Copy)]
 pub struct Growing {
@@ -35,7 +35,7 @@ impl Growing {
     /// The fingerprint and first bucket of a hash.
     #[inline(always)]
     pub fn locate<const IN_VECTOR: bool>(self, hash: u64) -> (Fingerprint, u32) {
-        let low = hash as u32 & fingerprint_mask(self.bits);
+        let low = low_bits(hash, self.bits);
         let fingerprint = low | u32::from(low & self.lasting == 0);
         let root = scale64::<IN_VECTOR>(hash, self.roots);
         let twist = (root & 1) * self.twist(fingerprint, self.spent);

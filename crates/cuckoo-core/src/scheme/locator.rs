@@ -25,6 +25,7 @@ impl<S: Scheme> Locator<S> {
         }
         // Not rare, but a call in a loop would otherwise cost the usual case its registers.
         core::hint::cold_path();
+        // By value: a reference would make every caller put the locator in memory.
         let &Self { rules, key_mode, seed, .. } = self;
         key.hash_with(move |bytes| hash_slowly::<S>(rules, key_mode, bytes, seed))
     }
