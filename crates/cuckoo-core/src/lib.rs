@@ -45,8 +45,9 @@ mod double;
 mod engine;
 mod error;
 mod filter;
+mod format;
 mod hasher;
-mod image;
+
 mod inline;
 mod key;
 mod key_mode;
@@ -68,9 +69,11 @@ pub use cpu::force_portable;
 pub use engine::{MAX_KICKS, Step};
 pub use error::{Error, Field, Full};
 pub use filter::Filter;
+pub use format::{FORMAT_VERSION, FilterMut, FilterRef, HEADER_LEN, Header, Image};
+pub use format::{paged, patch};
 pub use hasher::{HasherId, KeyHasher, Murmur3, SipHash, Xxh3};
-pub use image::{FORMAT_VERSION, FilterMut, FilterRef, HEADER_LEN, Header, Image};
 pub use inline::{CuckooFilter, Inline};
+pub use key::kind;
 pub use key::{Hashed, Key};
 pub use key_mode::KeyMode;
 pub use layout::{

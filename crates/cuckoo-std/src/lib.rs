@@ -27,12 +27,15 @@ mod heap;
 pub mod ledger;
 #[allow(unsafe_code)]
 mod memory;
+mod on_disk;
 mod shared;
 
 pub use builder::{Builder, DEFAULT_ERROR_RATE};
 pub use cuckoo_core::*;
-pub use file::LoadError;
+pub use file::*;
 pub use growable::GrowableFilter;
 pub use heap::HeapFilter;
 pub use memory::HeapBytes;
+#[allow(unused_imports)]
+pub use on_disk::*;
 pub use shared::{SharedHeapFilter, WriterGuard};

@@ -4,13 +4,16 @@ mod add;
 mod build;
 mod check;
 mod completions;
+mod diff;
 mod info;
 mod man;
 mod merge;
+mod patch;
 mod plan;
 mod remove;
 pub mod repl;
 mod shape;
+mod sync;
 mod update;
 
 use anyhow::Result;
@@ -24,6 +27,9 @@ pub enum Command {
     Add(add::Add),
     Remove(remove::Remove),
     Merge(merge::Merge),
+    Sync(sync::Sync),
+    Diff(diff::Diff),
+    Patch(patch::Patch),
     Info(info::Info),
     Plan(plan::Plan),
     Repl(repl::Repl),
@@ -39,6 +45,9 @@ impl Command {
             Self::Add(command) => command.run(),
             Self::Remove(command) => command.run(),
             Self::Merge(command) => command.run(),
+            Self::Sync(command) => command.run(),
+            Self::Diff(command) => command.run(),
+            Self::Patch(command) => command.run(),
             Self::Info(command) => command.run(),
             Self::Plan(command) => command.run(),
             Self::Repl(command) => command.run(),

@@ -1,5 +1,7 @@
 //! What can be a key.
 
+pub mod kind;
+
 use core::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
 /// A value that a filter can hold. A key is its bytes: a string's UTF-8, an integer's

@@ -2,6 +2,8 @@
 
 mod crc;
 mod header;
+pub mod paged;
+pub mod patch;
 #[cfg(feature = "serde")]
 mod serde;
 mod transfer;

@@ -1,0 +1,15 @@
+//! `cuckoo patch`
+
+use anyhow::{Result, bail};
+
+use crate::exit::Status;
+
+/// Not available yet
+#[derive(Debug, clap::Args)]
+pub struct Patch {}
+
+impl Patch {
+    pub fn run(self) -> Result<Status> {
+        bail!("not available yet")
+    }
+}

@@ -1,0 +1,1 @@
+//! Lookups in an image that is not in memory.

@@ -1,0 +1,1 @@
+//! Small updates to a stored image.

@@ -1,0 +1,1 @@
+//! Lists of domains and of addresses, whose entries can cover many keys.

@@ -1,0 +1,1 @@
+//! Filters that stay in their files, and patches between files.
