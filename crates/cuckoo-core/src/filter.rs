@@ -24,6 +24,7 @@ pub struct Filter<T, L, S: Scheme> {
     pub(crate) kicks_withheld: u16,
     pub(crate) key_mode: KeyMode,
     pub(crate) rules: S::Rules,
+    pub(crate) detail: [u8; 12],
     pub(crate) layout: L,
     pub(crate) storage: T,
 }
@@ -31,7 +32,16 @@ pub struct Filter<T, L, S: Scheme> {
 impl<T, L, S: Scheme> Filter<T, L, S> {
     pub(crate) const fn empty(storage: T, layout: L, rules: S::Rules, seed: u128) -> Self {
         let seed = Seed::new(seed);
-        Self { seed, len: 0, kicks_withheld: 0, key_mode: KeyMode::Raw, rules, layout, storage }
+        Self {
+            seed,
+            len: 0,
+            kicks_withheld: 0,
+            key_mode: KeyMode::Raw,
+            detail: [0; 12],
+            rules,
+            layout,
+            storage,
+        }
     }
 }
 
@@ -101,6 +111,7 @@ impl<T: Storage, L: Layout, S: Scheme> Filter<T, L, S> {
             placement: self.rules.placement(),
             hasher: S::hasher(self.rules),
             key_mode: self.key_mode,
+            detail: self.detail,
             seed: self.seed.get(),
         }
     }

@@ -50,7 +50,6 @@ mod hasher;
 
 mod inline;
 mod key;
-mod key_mode;
 mod layout;
 mod memory;
 mod merge;
@@ -74,8 +73,8 @@ pub use format::{paged, patch};
 pub use hasher::{HasherId, KeyHasher, Murmur3, SipHash, Xxh3};
 pub use inline::{CuckooFilter, Inline};
 pub use key::kind;
-pub use key::{Hashed, Key};
-pub use key_mode::KeyMode;
+pub use key::{Hashed, Key, KeyMode};
+
 pub use layout::{
     AnyLayout, Compact9, Compact13, Compact17, FixedLayout, Fp8, Fp12, Fp16, Fp32, Layout,
 };

@@ -36,6 +36,8 @@ pub struct Params {
     pub hasher: HasherId,
     /// Which spellings of a key are the same key.
     pub key_mode: KeyMode,
+    /// What lookups need to know about a [`kind`](crate::kind) of key. Zero in the other modes.
+    pub detail: [u8; 12],
     /// The hasher's seed. It may be a secret, so `Debug` leaves it out.
     pub seed: u128,
 }
@@ -50,6 +52,7 @@ impl Params {
             placement: Placement::Standard,
             hasher: HasherId::Xxh3,
             key_mode: KeyMode::Raw,
+            detail: [0; 12],
             seed: 0,
         }
     }
@@ -95,6 +98,7 @@ impl Params {
     pub fn ensure_same(&self, other: &Self) -> Result<(), Error> {
         same(Field::Hasher, self.hasher, other.hasher)?;
         same(Field::KeyMode, self.key_mode, other.key_mode)?;
+        same(Field::KeyMode, self.detail, other.detail)?;
         same(Field::Seed, self.seed, other.seed)?;
         same(Field::Placement, self.placement, other.placement)?;
         same(Field::Bits, self.bits, other.bits)?;
@@ -142,7 +146,7 @@ impl fmt::Debug for Params {
 #[cfg(feature = "defmt")]
 impl defmt::Format for Params {
     fn format(&self, f: defmt::Formatter<'_>) {
-        let Self { buckets, bits, compact, placement, hasher, key_mode, seed: _ } = self;
+        let Self { buckets, bits, compact, placement, hasher, key_mode, .. } = self;
         defmt::write!(f, "Params{}", (buckets, bits, compact, placement, hasher, key_mode));
     }
 }

@@ -163,10 +163,13 @@ impl Facts {
     fn key_mode(&self) -> &'static str {
         match self.params.key_mode {
             KeyMode::Raw => "raw",
-            KeyMode::Hex => "hex",
-            KeyMode::Trimmed => "trimmed",
-            KeyMode::IgnoreCase => "ignore-case",
-            KeyMode::RawIgnoreCase => "raw-ignore-case",
+            KeyMode::Hex | KeyMode::Digests => "hex",
+            KeyMode::Trimmed | KeyMode::TrimmedV1 => "trimmed",
+            KeyMode::IgnoreCase | KeyMode::IgnoreCaseV1 => "ignore-case",
+            KeyMode::RawIgnoreCase | KeyMode::RawIgnoreCaseV1 => "raw-ignore-case",
+            KeyMode::Verbatim => "verbatim",
+            KeyMode::Domains => "domains",
+            KeyMode::Addresses => "ips",
         }
     }
 }

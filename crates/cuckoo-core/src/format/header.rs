@@ -1,11 +1,11 @@
 //! The first 64 bytes of an image. `docs/format.md` is the specification.
 //!
 //! ```text
-//!  0  magic           8 | 16  buckets   8 | 48  doublings        1
-//!  8  version         2 | 24  keys      8 | 49  doublings left   1
-//! 10  placement       1 | 32  seed     16 | 50  zero             6
-//! 11  hasher          1 |                 | 56  CRC of table     4
-//! 12  custom hasher   1 |                 | 60  CRC of 0..60     4
+//!  0  magic           8 | 16  buckets         4 | 48  detail, the rest   8
+//!  8  version         2 | 20  detail, first   4 |     or the doublings   2
+//! 10  placement       1 | 24  keys            8 | 56  CRC of table       4
+//! 11  hasher          1 | 32  seed           16 | 60  CRC of 0..60       4
+//! 12  custom hasher   1 |
 //! 13  bits            1 |
 //! 14  layout          1 |
 //! 15  key mode        1 |
@@ -18,8 +18,8 @@ use crate::{Error, Field, HasherId, KeyMode, Params, Placement, SLOTS};
 /// The size of an image's header. The table follows it.
 pub const HEADER_LEN: usize = 64;
 
-/// The version of the image format that this release writes.
-pub const FORMAT_VERSION: u16 = 1;
+/// The newest version of the image format. An image that needs nothing of it has version 1.
+pub const FORMAT_VERSION: u16 = 2;
 
 /// No text file starts like this, and a transfer that converts line ends damages it.
 const MAGIC: [u8; 8] = *b"\x89CUCKOO\n";
@@ -27,9 +27,11 @@ const MAGIC: [u8; 8] = *b"\x89CUCKOO\n";
 const VERSION: usize = 8;
 const KINDS: usize = 10;
 const BUCKETS: usize = 16;
+const DETAIL: usize = 20;
 const LEN: usize = 24;
 const SEED: usize = 32;
 const DOUBLINGS: usize = 48;
+const MORE_DETAIL: usize = 48;
 const TABLE_CRC: usize = 56;
 const HEADER_CRC: usize = 60;
 
@@ -80,9 +82,15 @@ impl Header {
         if header.to_bytes() == *bytes { Ok(header) } else { Err(Error::Invalid(Field::Header)) }
     }
 
+    /// The oldest version of the format that can say all of this.
+    pub fn version(&self) -> u16 {
+        if self.params.key_mode as u8 > KeyMode::RawIgnoreCaseV1 as u8 { 2 } else { 1 }
+    }
+
     /// The header as it is stored.
     pub fn to_bytes(&self) -> [u8; HEADER_LEN] {
-        let Params { buckets, bits, compact, placement, hasher, key_mode, seed } = self.params;
+        let Params { buckets, bits, compact, placement, hasher, key_mode, detail, seed } =
+            self.params;
         let (placement, doublings) = match placement {
             Placement::Standard => (0, [0, 0]),
             Placement::Classic => (1, [0, 0]),
@@ -97,13 +105,17 @@ impl Header {
 
         let mut bytes = [0; HEADER_LEN];
         copy_prefix(&mut bytes, &MAGIC);
-        copy_prefix(&mut bytes[VERSION..], &FORMAT_VERSION.to_le_bytes());
+        copy_prefix(&mut bytes[VERSION..], &self.version().to_le_bytes());
         let kinds = [placement, hasher, custom, bits as u8, compact.into(), key_mode as u8];
         copy_prefix(&mut bytes[KINDS..], &kinds);
-        copy_prefix(&mut bytes[BUCKETS..], &(buckets as u64).to_le_bytes());
+        copy_prefix(&mut bytes[BUCKETS..], &(buckets as u32).to_le_bytes());
         copy_prefix(&mut bytes[LEN..], &(self.len as u64).to_le_bytes());
         copy_prefix(&mut bytes[SEED..], &seed.to_le_bytes());
         copy_prefix(&mut bytes[DOUBLINGS..], &doublings);
+        if key_mode.has_detail() {
+            copy_prefix(&mut bytes[DETAIL..], &detail[..4]);
+            copy_prefix(&mut bytes[MORE_DETAIL..], &detail[4..]);
+        }
         copy_prefix(&mut bytes[TABLE_CRC..], &self.table_crc.to_le_bytes());
         let header_crc = crc32(&bytes[..HEADER_CRC]);
         copy_prefix(&mut bytes[HEADER_CRC..], &header_crc.to_le_bytes());
@@ -114,9 +126,14 @@ impl Header {
 fn parse_params(bytes: &[u8; HEADER_LEN]) -> Result<Params, Error> {
     let [placement, hasher, custom, bits, layout, key_mode] = field(bytes, KINDS);
     let [doublings, doublings_left] = field(bytes, DOUBLINGS);
-    let buckets = u64::from_le_bytes(field(bytes, BUCKETS));
+    let key_mode = KeyMode::from_code(key_mode).ok_or(Error::Invalid(Field::KeyMode))?;
+    let mut detail = [0; 12];
+    if key_mode.has_detail() {
+        copy_prefix(&mut detail[..4], &bytes[DETAIL..]);
+        copy_prefix(&mut detail[4..], &bytes[MORE_DETAIL..]);
+    }
     Ok(Params {
-        buckets: buckets.try_into().map_err(|_| Error::TooLarge)?,
+        buckets: u32::from_le_bytes(field(bytes, BUCKETS)) as usize,
         bits: bits.into(),
         compact: match layout {
             0 => false,
@@ -136,7 +153,8 @@ fn parse_params(bytes: &[u8; HEADER_LEN]) -> Result<Params, Error> {
             255 => HasherId::Custom(custom),
             _ => return Err(Error::Invalid(Field::Hasher)),
         },
-        key_mode: KeyMode::from_code(key_mode).ok_or(Error::Invalid(Field::KeyMode))?,
+        key_mode,
+        detail,
         seed: u128::from_le_bytes(field(bytes, SEED)),
     })
 }

@@ -125,7 +125,11 @@ impl<B: AsRef<[u8]>, L: Layout, S: Scheme> Filter<Image<B>, L, S> {
             return Err(Error::Truncated { needed, found });
         }
         let storage = Image { buffer, end: needed, buckets: params.buckets as u32 };
-        Ok(Self { key_mode: params.key_mode, ..Self::empty(storage, layout, rules, params.seed) })
+        Ok(Self {
+            key_mode: params.key_mode,
+            detail: params.detail,
+            ..Self::empty(storage, layout, rules, params.seed)
+        })
     }
 }
 

@@ -1,6 +1,9 @@
 //! What can be a key.
 
 pub mod kind;
+mod mode;
+
+pub use mode::KeyMode;
 
 use core::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 

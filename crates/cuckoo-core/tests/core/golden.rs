@@ -18,20 +18,20 @@ fn cases() -> [(Params, &'static str); 7] {
     [
         (standard(16), include_str!("golden/fp16.hex")),
         (Params::classic(8), include_str!("golden/classic.hex")),
-        (Params { key_mode: KeyMode::Trimmed, ..standard(13) }, include_str!("golden/fp13.hex")),
+        (Params { key_mode: KeyMode::TrimmedV1, ..standard(13) }, include_str!("golden/fp13.hex")),
         (
             Params { hasher: HasherId::Murmur3, key_mode: KeyMode::Hex, ..standard(31) },
             include_str!("golden/fp31-murmur3.hex"),
         ),
         (
-            Params { compact: true, key_mode: KeyMode::IgnoreCase, ..standard(12) },
+            Params { compact: true, key_mode: KeyMode::IgnoreCaseV1, ..standard(12) },
             include_str!("golden/compact12.hex"),
         ),
         (
             Params {
                 compact: true,
                 hasher: HasherId::SipHash,
-                key_mode: KeyMode::RawIgnoreCase,
+                key_mode: KeyMode::RawIgnoreCaseV1,
                 ..standard(21)
             },
             include_str!("golden/compact21-siphash.hex"),

@@ -55,17 +55,20 @@ fn every_truncation_is_an_error() {
 fn a_bad_field_behind_good_checksums_is_named() {
     let params = Params::new(4, 16);
     for (offset, bytes, error) in [
-        (8, &[2][..], Error::NewerVersion(2)),
+        (8, &[3][..], Error::NewerVersion(3)),
+        (8, &[2], Error::Invalid(Field::Header)),
         (8, &[0], Error::Invalid(Field::Header)),
         (10, &[3], Error::Invalid(Field::Placement)),
         (11, &[3], Error::Invalid(Field::Hasher)),
         (12, &[1], Error::Invalid(Field::Header)),
         (13, &[0], Error::Invalid(Field::Bits)),
         (14, &[2], Error::Invalid(Field::Layout)),
-        (15, &[5], Error::Invalid(Field::KeyMode)),
+        (15, &[5], Error::Invalid(Field::Header)),
+        (15, &[99], Error::Invalid(Field::KeyMode)),
         (16, &[3], Error::Invalid(Field::Buckets)),
         (16, &[0, 0, 0, 1], Error::Truncated { needed: 64 + (8 << 24), found: 96 }),
-        (23, &[1], Error::TooLarge),
+        (19, &[0x81], Error::TooLarge),
+        (23, &[1], Error::Invalid(Field::Header)),
         (24, &[1], Error::Invalid(Field::Len)),
         (31, &[1], Error::Invalid(Field::Len)),
         (48, &[1], Error::Invalid(Field::Header)),
