@@ -1,0 +1,102 @@
+//! Reads IP addresses as lists and logs spell them.
+//!
+//! `core::net` refuses the padded octets of some lists, wants the text cut to size, and links panic
+//! code into firmware. Each function here takes what it can from the front, and returns the rest.
+
+use core::net::{IpAddr, Ipv4Addr, Ipv6Addr};
+
+/// An address, with any brackets, zone and port.
+#[inline(always)]
+pub fn take(text: &[u8]) -> Option<(IpAddr, &[u8])> {
+    if let Some((address, rest)) = take_v4(text) {
+        return Some((address.into(), after_port(rest)));
+    }
+    let bracketed = text.strip_prefix(b"[");
+    let (address, mut rest) = take_v6(bracketed.unwrap_or(text))?;
+    if let Some(zone) = rest.strip_prefix(b"%") {
+        rest = skip(zone, |byte| byte.is_ascii_alphanumeric() || b"._-".contains(&byte))?;
+    }
+    if bracketed.is_some() {
+        rest = after_port(rest.strip_prefix(b"]")?);
+    }
+    Some((address.into(), rest))
+}
+
+/// The whole of `text` as a number, or for IPv4 as a netmask.
+pub fn prefix_len(text: &[u8], of: IpAddr) -> Option<u8> {
+    match (take_octet(text), take_v4(text)) {
+        (Some((len, [])), _) => Some(len),
+        (_, Some((mask, []))) if of.is_ipv4() => {
+            let (ones, zeros) = (mask.to_bits().leading_ones(), mask.to_bits().trailing_zeros());
+            (ones + zeros == 32).then_some(ones as u8)
+        }
+        _ => None,
+    }
+}
+
+#[inline(always)]
+fn take_v4(text: &[u8]) -> Option<(Ipv4Addr, &[u8])> {
+    let (first, mut rest) = take_octet(text)?;
+    let mut bits = u32::from(first);
+    for _ in 1..4 {
+        let (octet, after) = take_octet(rest.strip_prefix(b".")?)?;
+        (bits, rest) = (bits << 8 | u32::from(octet), after);
+    }
+    Some((bits.into(), rest))
+}
+
+/// Up to three decimal digits.
+#[inline(always)]
+fn take_octet(text: &[u8]) -> Option<(u8, &[u8])> {
+    let (value, rest) = take_digits(text, 10, 3)?;
+    Some((u8::try_from(value).ok()?, rest))
+}
+
+#[inline(always)]
+fn take_digits(text: &[u8], radix: u32, most: usize) -> Option<(u32, &[u8])> {
+    let digits = text.iter().take(most).map_while(|&byte| char::from(byte).to_digit(radix));
+    let (value, len) = digits.fold((0, 0), |(value, len), digit| (value * radix + digit, len + 1));
+    Some((value, text.get(len..).filter(|_| len > 0)?))
+}
+
+fn take_v6(text: &[u8]) -> Option<(Ipv6Addr, &[u8])> {
+    let (head, head_len, rest) = take_groups(text);
+    let Some(rest) = rest.strip_prefix(b"::") else {
+        return (head_len == 128).then_some((head.into(), rest));
+    };
+    let (tail, tail_len, rest) = take_groups(rest);
+    // An IPv4 address can only come last.
+    let is_sound = head_len + tail_len < 128
+        && !text.get(..text.len() - rest.len()).is_some_and(|taken| {
+            taken.iter().skip_while(|&&byte| byte != b'.').any(|&byte| byte == b':')
+        });
+    is_sound.then(|| ((head.checked_shl(128 - head_len).unwrap_or(0) | tail).into(), rest))
+}
+
+/// Groups of hex digits between single colons: their value, and how many bits they spell.
+fn take_groups(mut rest: &[u8]) -> (u128, u32, &[u8]) {
+    let (mut value, mut len) = (0, 0);
+    while len < 128 {
+        let Some(group) = (if len == 0 { Some(rest) } else { rest.strip_prefix(b":") }) else {
+            break;
+        };
+        if let Some((v4, after)) = take_v4(group).filter(|_| len <= 96) {
+            return (value << 32 | u128::from(v4.to_bits()), len + 32, after);
+        }
+        let Some((digits, after)) = take_digits(group, 16, 4) else { break };
+        (value, len, rest) = (value << 16 | u128::from(digits), len + 16, after);
+    }
+    (value, len, rest)
+}
+
+#[inline(always)]
+fn after_port(text: &[u8]) -> &[u8] {
+    let port = text.strip_prefix(b":").and_then(|port| take_digits(port, 10, 5));
+    port.map_or(text, |(_, rest)| rest)
+}
+
+/// What follows one or more bytes that are `wanted`.
+fn skip(text: &[u8], wanted: impl Fn(u8) -> bool) -> Option<&[u8]> {
+    let len = text.iter().take_while(|&&byte| wanted(byte)).count();
+    text.get(len..).filter(|_| len > 0)
+}
