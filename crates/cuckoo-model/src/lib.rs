@@ -10,12 +10,15 @@ mod growth;
 mod image;
 mod input;
 mod model;
+mod patches;
 mod rollback;
 mod subject;
 
 pub use batch::batch;
+pub use crc32fast::hash as crc32;
 pub use growth::growth;
 pub use image::{image, image_of, repair_checksums};
+pub use patches::{apply_patch, patch_between, patches, repair_patch_checksums};
 pub use rollback::rollback;
 
 use proptest::collection::vec;
