@@ -4,7 +4,7 @@ use std::io::Write;
 
 use arbitrary::Unstructured;
 use cuckoo_std::patch::{Diff, Outcome, PATCH_HEADER_LEN, PatchError, Patcher};
-use cuckoo_std::{HEADER_LEN, Header, HeapFilter};
+use cuckoo_std::{FilterRef, HEADER_LEN, HeapFilter};
 
 use crate::image_of;
 use crate::input::{Keys, next, params, rest};
@@ -52,7 +52,8 @@ pub fn repair_patch_checksums(patch: &mut [u8]) {
     header[96..].copy_from_slice(&crc.to_le_bytes());
 }
 
-/// A patch gives the new image. Once it is tampered with, it gives a whole image or an error.
+/// A patch gives the new image. Once it is tampered with, it gives an error, or a table that
+/// matches its checksum.
 pub fn patches(bytes: &[u8]) {
     let mut input = Unstructured::new(bytes);
     let [chunk_len, block_len] = next::<[u8; 2]>(&mut input).map(|len| usize::from(len) + 1);
@@ -70,18 +71,16 @@ pub fn patches(bytes: &[u8]) {
         patch[place] ^= flips;
         repair_patch_checksums(&mut patch);
         // A forged table can be as large as it likes, and the fuzzer's memory cannot.
-        let result = Header::parse(&patch[32..]).and_then(|header| header.params.image_len());
-        if result.is_ok_and(|len| len > 1 << 20) {
+        if patch[32 + 18..32 + 20] != [0, 0] {
             continue;
         }
         match apply_patch(&old, &patch, chunk_len, block_len) {
             (Ok(Outcome::Applied), image) => {
-                let header = Header::parse(&image).unwrap();
-                assert_eq!(header.params.image_len(), Ok(image.len()));
-                assert_eq!(header.table_crc, crc32fast::hash(&image[HEADER_LEN..]));
+                assert_eq!(image[..HEADER_LEN], patch[32..96]);
+                assert_eq!(image[56..60], crc32fast::hash(&image[HEADER_LEN..]).to_le_bytes());
             }
             (Ok(Outcome::AlreadyApplied), written) => assert!(written.is_empty()),
-            (Err(_), written) => assert!(written.is_empty() || Ok(written.len()) != result),
+            (Err(_), written) => assert!(FilterRef::open(&written[..]).is_err()),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Patches give the new image byte for byte, or an error.
 
-use cuckoo_core::patch::{Diff, Outcome, PATCH_HEADER_LEN, PatchError, PatchHeader, Patcher};
+use cuckoo_core::patch::{Diff, Outcome, PATCH_HEADER_LEN, PatchError, Patcher};
 use cuckoo_core::{Error, HEADER_LEN, Params, Placement, buckets_for};
 use cuckoo_model::{apply_patch, patch_between};
 
@@ -134,12 +134,14 @@ fn padding_after_a_patch_is_ignored_and_an_empty_block_is_refused() {
 #[test]
 fn a_later_version_is_named_as_such() {
     let (old, new) = small_update();
-    let mut patch = patch_between(&old, &new);
-    assert_eq!(PatchHeader::parse(&patch).unwrap().result().unwrap().to_bytes(), new[..64]);
-    patch[8] = 2;
-    cuckoo_model::repair_patch_checksums(&mut patch);
-    assert_eq!(PatchHeader::parse(&patch), Err(PatchError::NewerVersion));
-    assert_eq!(apply_patch(&old, &patch, 64, 64), (Err(PatchError::NewerVersion), vec![]));
+    let patch = patch_between(&old, &new);
+    // The patch's own, and that of the image.
+    for version in [8, 32 + 8] {
+        let mut patch = patch.clone();
+        patch[version] = 99;
+        cuckoo_model::repair_patch_checksums(&mut patch);
+        assert_eq!(apply_patch(&old, &patch, 64, 64), (Err(PatchError::NewerVersion), vec![]));
+    }
 }
 
 /// The body is worked out from `docs/updates.md`, and not taken from the writer.

@@ -20,14 +20,14 @@ impl From<PatchError> for Pause {
 
 pub struct Body {
     /// The bytes that have yet to come.
-    left: u64,
+    left: usize,
     crc: Crc32,
     /// The unread bits of the last byte, below a 1 that marks their end.
     bits: u16,
 }
 
 impl Body {
-    pub fn new(len: u64) -> Self {
+    pub fn new(len: usize) -> Self {
         Self { left: len, crc: Crc32::new(), bits: 1 }
     }
 
@@ -39,8 +39,8 @@ impl Body {
         if chunk.is_empty() {
             return Err(Pause::NeedsPatch);
         }
-        let bytes = take(chunk, self.left.min(most as u64) as usize);
-        self.left -= bytes.len() as u64;
+        let bytes = take(chunk, self.left.min(most));
+        self.left -= bytes.len();
         self.crc.update(bytes);
         Ok(bytes)
     }

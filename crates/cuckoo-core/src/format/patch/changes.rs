@@ -11,7 +11,6 @@
 
 use super::PatchError;
 use super::body::{Body, Pause};
-use crate::HEADER_LEN;
 
 /// What the next bit of the body means.
 #[derive(Clone, Copy)]
@@ -27,36 +26,30 @@ enum Expect {
 }
 
 pub struct Changes {
-    /// The bit of the image that has been reached, and the bit after its last.
-    position: u64,
-    end: u64,
-    /// How far the next 1 of a gap moves the position.
-    stride: u64,
+    /// The slot that has been reached, and how many there are.
+    slot: usize,
+    slots: usize,
+    /// How many slots the next 1 of a gap stands for.
+    stride: usize,
     slot_bits: u8,
     gap_bits: u8,
-    /// The bits left of the slot, or of the low part of the gap.
-    left: u8,
+    /// How many bits of the slot, or of the low part of the gap, are done.
+    done: u8,
     expect: Expect,
 }
 
 impl Changes {
-    pub fn new(image_len: usize, slot_bits: u8, gap_bits: u8) -> Self {
-        Self {
-            position: HEADER_LEN as u64 * 8,
-            end: image_len as u64 * 8,
-            stride: slot_bits.into(),
-            slot_bits,
-            gap_bits,
-            left: gap_bits,
-            expect: Expect::Gap,
-        }
+    pub fn new(slots: usize, slot_bits: u8, gap_bits: u8) -> Self {
+        Self { slot: 0, slots, stride: 1, slot_bits, gap_bits, done: 0, expect: Expect::Gap }
     }
 
-    /// Changes `block`, which holds the image from byte `start` on. After a pause, call it again
-    /// with the same block.
+    /// Changes `part`, which holds the table from byte `start` on. After a pause, call it again
+    /// with the same part.
+    // One stack frame for this and its only caller is smaller than two.
+    #[inline(always)]
     pub fn apply(
         &mut self,
-        block: &mut [u8],
+        part: &mut [u8],
         start: usize,
         body: &mut Body,
         chunk: &mut &[u8],
@@ -64,18 +57,13 @@ impl Changes {
         loop {
             self.expect = match self.expect {
                 Expect::Gap => self.after_gap_bit(body.bit(chunk)?)?,
-                Expect::WhetherFree => {
-                    self.left = self.slot_bits;
-                    Expect::SlotBit { is_free: !body.bit(chunk)? }
-                }
+                Expect::WhetherFree => Expect::SlotBit { is_free: !body.bit(chunk)? },
                 Expect::SlotBit { is_free } => {
-                    let index = ((self.position / 8) as usize).wrapping_sub(start);
-                    let Some(byte) = block.get_mut(index) else { return Ok(()) };
-                    let (bit, shift) = (!is_free && body.bit(chunk)?, self.position % 8);
-                    *byte = *byte & !(1 << shift) | u8::from(bit) << shift;
-                    self.position += 1;
-                    self.left -= 1;
-                    if self.left == 0 { Expect::WhetherMore } else { self.expect }
+                    let (index, mask) = self.next_bit();
+                    let Some(byte) = part.get_mut(index.wrapping_sub(start)) else { return Ok(()) };
+                    *byte = if !is_free && body.bit(chunk)? { *byte | mask } else { *byte & !mask };
+                    self.done += 1;
+                    if self.done == self.slot_bits { Expect::WhetherMore } else { self.expect }
                 }
                 Expect::WhetherMore => self.after_slot(body.bit(chunk)?)?,
                 Expect::Nothing => return Ok(()),
@@ -83,28 +71,36 @@ impl Changes {
         }
     }
 
+    /// The byte of the table that has the slot's next bit, and that bit.
+    fn next_bit(&self) -> (usize, u8) {
+        // Eight slots are whole bytes. The number of the bit itself might not fit a `usize`.
+        let slot_bits = usize::from(self.slot_bits);
+        let bit = self.slot % 8 * slot_bits + usize::from(self.done);
+        (self.slot / 8 * slot_bits + bit / 8, 1 << (bit % 8))
+    }
+
     fn after_gap_bit(&mut self, bit: bool) -> Result<Expect, PatchError> {
         if bit {
-            self.position += self.stride;
+            if self.stride > self.slots - self.slot {
+                return Err(PatchError::Damaged);
+            }
+            self.slot += self.stride;
         }
-        if self.position > self.end {
-            return Err(PatchError::Damaged);
-        }
-        if self.left > 0 {
-            self.left -= 1;
-            self.stride *= 2;
+        if self.done < self.gap_bits {
+            self.done += 1;
+            self.stride = self.stride.saturating_add(self.stride);
         } else if !bit {
-            let is_last = self.position == self.end;
-            return Ok(if is_last { Expect::Nothing } else { Expect::WhetherFree });
+            (self.done, self.stride) = (0, 1);
+            return Ok(if self.slot == self.slots { Expect::Nothing } else { Expect::WhetherFree });
         }
         Ok(Expect::Gap)
     }
 
     fn after_slot(&mut self, more: bool) -> Result<Expect, PatchError> {
-        (self.left, self.stride) = (self.gap_bits, self.slot_bits.into());
+        (self.slot, self.done) = (self.slot + 1, 0);
         match more {
             false => Ok(Expect::Gap),
-            true if self.position < self.end => Ok(Expect::WhetherFree),
+            true if self.slot < self.slots => Ok(Expect::WhetherFree),
             true => Err(PatchError::Damaged),
         }
     }

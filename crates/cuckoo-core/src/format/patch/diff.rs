@@ -4,8 +4,7 @@ use core::convert::Infallible;
 use core::fmt;
 use core::ops::Range;
 
-use super::header::{Coding, IDENTITY, slot_bits};
-use super::{PATCH_HEADER_LEN, PatchHeader};
+use super::header::{Coding, IDENTITY, PATCH_HEADER_LEN, PatchHeader};
 use crate::format::crc::{Crc32, crc32};
 use crate::{Error, HEADER_LEN, Header};
 
@@ -49,7 +48,7 @@ impl<'a> Diff<'a> {
 
     /// The size of the patch in bytes.
     pub fn patch_len(&self) -> usize {
-        PATCH_HEADER_LEN + self.header.body_len() as usize
+        PATCH_HEADER_LEN + self.header.body_len()
     }
 
     /// Passes the patch to `sink`, in chunks of any size.
@@ -77,6 +76,10 @@ fn split(image: &[u8]) -> Result<(Header, &[u8]), Error> {
     let (needed, found) = (header.params.image_len()?, image.len());
     let table = image.get(HEADER_LEN..needed).ok_or(Error::Truncated { needed, found })?;
     if crc32(table) == header.table_crc { Ok((header, table)) } else { Err(Error::DamagedTable) }
+}
+
+fn slot_bits(header: &Header) -> u32 {
+    header.params.bits - u32::from(header.params.compact)
 }
 
 /// Its methods are for tables of one shape.

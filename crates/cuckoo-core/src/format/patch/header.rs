@@ -9,7 +9,7 @@
 
 use super::PatchError;
 use crate::format::crc::crc32;
-use crate::{Error, HEADER_LEN, Header};
+use crate::{FORMAT_VERSION, HEADER_LEN, Header, SLOTS};
 
 /// The size of a patch's header. The body follows it.
 pub const PATCH_HEADER_LEN: usize = 100;
@@ -33,14 +33,14 @@ const WHOLE: u8 = 255;
 const MAX_GAP_BITS: u8 = 33;
 
 /// What tells one image from another: the checksums of its table and of its header.
-pub(super) type Identity = [u8; 8];
+pub type Identity = [u8; 8];
 
 /// Where in an image its [`Identity`] is.
-pub(super) const IDENTITY: usize = HEADER_LEN - size_of::<Identity>();
+pub const IDENTITY: usize = HEADER_LEN - size_of::<Identity>();
 
 /// How the body gives the new table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Coding {
+pub enum Coding {
     Whole,
     /// As changes to the old one. This many low bits of each gap between them are written out.
     Changes {
@@ -48,43 +48,19 @@ pub(super) enum Coding {
     },
 }
 
+/// All that a patcher needs to know of an image.
+pub struct Shape {
+    pub image_len: usize,
+    pub slots: usize,
+    /// In a compact table, this is a quarter of a bucket.
+    pub slot_bits: u8,
+}
+
 /// What a patch says about itself.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct PatchHeader(pub(super) [u8; PATCH_HEADER_LEN]);
+pub struct PatchHeader(pub [u8; PATCH_HEADER_LEN]);
 
 impl PatchHeader {
-    /// Reads and checks the header at the start of `patch`, which need not include the body.
-    ///
-    /// # Errors
-    ///
-    /// If it is no patch, or a truncated, newer or damaged one.
-    pub fn parse(patch: &[u8]) -> Result<Self, PatchError> {
-        check_magic(patch)?;
-        let header = Self(*patch.first_chunk().ok_or(PatchError::Truncated)?);
-        header.check()?;
-        header.result()?;
-        Ok(header)
-    }
-
-    /// The header of the image that the patch makes.
-    ///
-    /// # Errors
-    ///
-    /// None, once the patch's header has been parsed.
-    pub fn result(&self) -> Result<Header, PatchError> {
-        Header::parse(self.result_bytes()).map_err(|error| match error {
-            Error::NewerVersion(_) => PatchError::NewerVersion,
-            _ => PatchError::Damaged,
-        })
-    }
-
-    /// Whether the new image came from a file that goes on with a checksum for each page. A
-    /// [`Patcher`](super::Patcher) writes only the image.
-    pub fn has_page_checksums(&self) -> bool {
-        self.0[PAGE_CHECKSUMS] != 0
-    }
-
-    pub(super) fn new(
+    pub fn new(
         base: Identity,
         result: &Header,
         coding: Coding,
@@ -104,17 +80,20 @@ impl PatchHeader {
         header.with_page_checksums(false)
     }
 
-    pub(super) fn with_page_checksums(mut self, page_checksums: bool) -> Self {
+    pub fn with_page_checksums(mut self, page_checksums: bool) -> Self {
         self.0[PAGE_CHECKSUMS] = page_checksums.into();
         self.set(HEADER_CRC, crc32(&self.0[..HEADER_CRC]).to_le_bytes());
         self
     }
 
-    /// Checks all but the magic number and the new image's header.
-    pub(super) fn check(&self) -> Result<(), PatchError> {
+    /// Checks all but the magic number.
+    pub fn check(&self) -> Result<(), PatchError> {
         // Every version keeps this checksum in place, so damage is never taken for a new version.
         if u32::from_le_bytes(self.field(HEADER_CRC)) != crc32(&self.0[..HEADER_CRC]) {
             return Err(PatchError::Damaged);
+        }
+        if u16::from_le_bytes(self.field(RESULT + VERSION)) > FORMAT_VERSION {
+            return Err(PatchError::NewerVersion);
         }
         match (u16::from_le_bytes(self.field(VERSION)), self.0[CODING], self.0[PAGE_CHECKSUMS]) {
             (PATCH_VERSION, 0..=MAX_GAP_BITS | WHOLE, 0 | 1) => Ok(()),
@@ -123,30 +102,48 @@ impl PatchHeader {
         }
     }
 
-    pub(super) fn coding(&self) -> Coding {
+    pub fn coding(&self) -> Coding {
         match self.0[CODING] {
             WHOLE => Coding::Whole,
             gap_bits => Coding::Changes { gap_bits },
         }
     }
 
-    pub(super) fn base(&self) -> Identity {
+    pub fn has_page_checksums(&self) -> bool {
+        self.0[PAGE_CHECKSUMS] != 0
+    }
+
+    /// Parsing the new image's whole header would take more stack than a patch may.
+    pub fn result_shape(&self) -> Option<Shape> {
+        let [bits, compact] = self.field(RESULT + 13);
+        let slot_bits = bits.checked_sub(compact).filter(|bits| (1..=32).contains(bits))?;
+        let buckets = u32::from_le_bytes(self.field(RESULT + 16));
+        let image_len = u64::from(buckets) * u64::from(slot_bits) / 2 + HEADER_LEN as u64;
+        let slots = (buckets as usize).checked_mul(SLOTS)?;
+        Some(Shape { image_len: image_len.try_into().ok()?, slots, slot_bits })
+    }
+
+    pub fn result_table_crc(&self) -> u32 {
+        u32::from_le_bytes(self.field(RESULT + IDENTITY))
+    }
+
+    pub fn base(&self) -> Identity {
         self.field(BASE)
     }
 
-    pub(super) fn result_identity(&self) -> Identity {
+    pub fn result_identity(&self) -> Identity {
         self.field(RESULT + IDENTITY)
     }
 
-    pub(super) fn result_bytes(&self) -> &[u8] {
+    pub fn result_bytes(&self) -> &[u8] {
         &self.0[RESULT..HEADER_CRC]
     }
 
-    pub(super) fn body_len(&self) -> u64 {
-        u64::from_le_bytes(self.field(BODY_LEN))
+    pub fn body_len(&self) -> usize {
+        u64::from_le_bytes(self.field(BODY_LEN)).try_into().unwrap_or(usize::MAX)
     }
 
-    pub(super) fn body_crc(&self) -> u32 {
+    pub fn body_crc(&self) -> u32 {
         u32::from_le_bytes(self.field(BODY_CRC))
     }
 
@@ -161,20 +158,8 @@ impl PatchHeader {
     }
 }
 
-/// The new header has the seed, which may be a secret.
-impl core::fmt::Debug for PatchHeader {
-    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-        f.debug_struct("PatchHeader").field("result", &self.result()).finish_non_exhaustive()
-    }
-}
-
 /// Fails unless `start`, however short, could be the start of a patch.
-pub(super) fn check_magic(start: &[u8]) -> Result<(), PatchError> {
+pub fn check_magic(start: &[u8]) -> Result<(), PatchError> {
     let is_magic = start.iter().zip(&MAGIC).all(|(byte, magic)| byte == magic);
     if is_magic { Ok(()) } else { Err(PatchError::NotAPatch) }
-}
-
-/// The stored bits of one slot. In a compact table, this is a quarter of a bucket.
-pub(super) fn slot_bits(header: &Header) -> u8 {
-    header.params.bits as u8 - u8::from(header.params.compact)
 }

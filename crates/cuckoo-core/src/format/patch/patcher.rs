@@ -4,8 +4,8 @@ use core::{fmt, mem};
 
 use super::body::{Body, Pause, take};
 use super::changes::Changes;
-use super::header::{Coding, IDENTITY, Identity, check_magic, slot_bits};
-use super::{PATCH_HEADER_LEN, PatchError, PatchHeader};
+use super::header::{Coding, IDENTITY, Identity, PatchHeader, check_magic};
+use super::{PATCH_HEADER_LEN, PatchError};
 use crate::HEADER_LEN;
 use crate::format::crc::Crc32;
 
@@ -74,7 +74,6 @@ pub struct Patcher<B> {
     /// How many bytes of the patch's header have come; later, of a whole table's block.
     filled: usize,
     image_len: usize,
-    wanted_table_crc: u32,
     table_crc: Crc32,
     body: Body,
     /// None if the body is the whole table.
@@ -93,7 +92,6 @@ impl<B: AsMut<[u8]>> Patcher<B> {
             end: 0,
             filled: 0,
             image_len: 0,
-            wanted_table_crc: 0,
             table_crc: Crc32::new(),
             body: Body::new(0),
             changes: None,
@@ -158,6 +156,14 @@ impl<B: AsMut<[u8]>> Patcher<B> {
         if let Stage::Ended(result) = self.stage { result } else { Err(PatchError::Truncated) }
     }
 
+    /// Whether the new image came from a file that goes on with [page checksums][trailer], which a
+    /// patcher does not write. This is known from the first read on.
+    ///
+    /// [trailer]: crate::paged::Trailer
+    pub fn has_page_checksums(&self) -> bool {
+        self.header.has_page_checksums()
+    }
+
     fn advance(&mut self, chunk: &mut &[u8]) -> Result<Need, Pause> {
         loop {
             match self.stage {
@@ -209,12 +215,11 @@ impl<B: AsMut<[u8]>> Patcher<B> {
             return Err(Pause::NeedsPatch);
         }
         self.header.check()?;
-        let result = self.header.result()?;
-        self.image_len = result.params.image_len().map_err(|_| PatchError::Damaged)?;
-        self.wanted_table_crc = result.table_crc;
+        let shape = self.header.result_shape().ok_or(PatchError::Damaged)?;
+        self.image_len = shape.image_len;
         self.body = Body::new(self.header.body_len());
         if let Coding::Changes { gap_bits } = self.header.coding() {
-            self.changes = Some(Changes::new(self.image_len, slot_bits(&result), gap_bits));
+            self.changes = Some(Changes::new(shape.slots, shape.slot_bits, gap_bits));
         }
         Ok(())
     }
@@ -233,7 +238,8 @@ impl<B: AsMut<[u8]>> Patcher<B> {
         let table = block.get_mut(header_part..).unwrap_or_default();
         match &mut self.changes {
             Some(changes) => {
-                changes.apply(table, self.start.max(HEADER_LEN), &mut self.body, chunk)?;
+                let start = self.start.saturating_sub(HEADER_LEN);
+                changes.apply(table, start, &mut self.body, chunk)?;
             }
             None => {
                 while let Some(missing @ [_, ..]) = table.get_mut(self.filled..) {
@@ -248,7 +254,11 @@ impl<B: AsMut<[u8]>> Patcher<B> {
     fn check_result(&mut self) -> Result<(), PatchError> {
         self.body.end(self.header.body_crc())?;
         let table_crc = mem::replace(&mut self.table_crc, Crc32::new()).finalize();
-        if table_crc == self.wanted_table_crc { Ok(()) } else { Err(PatchError::DamagedBase) }
+        if table_crc == self.header.result_table_crc() {
+            Ok(())
+        } else {
+            Err(PatchError::DamagedBase)
+        }
     }
 
     fn block(&mut self) -> &mut [u8] {
@@ -264,7 +274,9 @@ impl<B> fmt::Debug for Patcher<B> {
 
 /// Copies as much as fits, and says how much that was.
 fn copy(from: &[u8], to: &mut [u8]) -> usize {
-    let len = from.len().min(to.len());
-    to[..len].copy_from_slice(&from[..len]);
-    len
+    for (to, &from) in to.iter_mut().zip(from) {
+        // A plain loop becomes a call of `memcpy`, which is 600 bytes of an M0's flash.
+        *to = if cfg!(target_os = "none") { core::hint::black_box(from) } else { from };
+    }
+    from.len().min(to.len())
 }
