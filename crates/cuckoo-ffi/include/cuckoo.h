@@ -8,11 +8,13 @@
  * Pointers. Each must be null, or valid for the size that is given with it. Null gets CUCKOO_NULL
  * unless that size is zero. Buffers, images and keys may have any alignment, except where a call
  * says otherwise. A filter's buffer belongs to the library for as long as the filter is in use,
- * and no other argument may overlap it. There is nothing to free.
+ * and no other argument may overlap it. There is nothing to free. A callback must return, and must
+ * make no call on the handle that it was called for.
  *
  * Which calls may run at once, in threads or interrupt handlers:
  * - On different filters: all.
- * - On one cuckoo_filter: those that take it as `const`. Any other call must run alone.
+ * - On one handle of any type but cuckoo_shared: those that take it as `const`. Any other call must
+ *   run alone.
  * - On one cuckoo_shared: all but cuckoo_shared_init. Readers never wait and never miss a stored
  *   key. A writer that meets another gets CUCKOO_BUSY, and does not wait either.
  */
@@ -58,6 +60,20 @@
 #define CUCKOO_SHARED_SIZE 192
 #endif
 
+#if defined(CUCKOO_64_BIT)
+/**
+ * The size of a `cuckoo_patcher`.
+ */
+#define CUCKOO_PATCHER_SIZE 288
+#endif
+
+#if !defined(CUCKOO_64_BIT)
+/**
+ * The size of a `cuckoo_patcher`.
+ */
+#define CUCKOO_PATCHER_SIZE 208
+#endif
+
 /**
  * The size of an image's header. The table follows it.
  */
@@ -89,19 +105,55 @@
 #define CUCKOO_KEYS_HEX 1
 
 /**
- * ASCII white space around a key does not count.
+ * `CUCKOO_KEYS_TRIMMED` as 0.1.0 reads it, where an integer or an address is trimmed as bytes.
  */
-#define CUCKOO_KEYS_TRIMMED 2
+#define CUCKOO_KEYS_TRIMMED_V1 2
 
 /**
- * Keys are trimmed, and `A` to `Z` count as `a` to `z`.
+ * `CUCKOO_KEYS_IGNORE_CASE` as 0.1.0 reads it, where those bytes are trimmed and folded.
  */
-#define CUCKOO_KEYS_IGNORE_CASE 3
+#define CUCKOO_KEYS_IGNORE_CASE_V1 3
 
 /**
- * `A` to `Z` count as `a` to `z`, and nothing is trimmed.
+ * `CUCKOO_KEYS_RAW_IGNORE_CASE` as 0.1.0 reads it, where those bytes are folded.
  */
-#define CUCKOO_KEYS_RAW_IGNORE_CASE 4
+#define CUCKOO_KEYS_RAW_IGNORE_CASE_V1 4
+
+/**
+ * Text, where ASCII white space around a key does not count. In this and the next three modes, the
+ * key of a `_u64` or `_ip` call stands for its usual spelling.
+ */
+#define CUCKOO_KEYS_TRIMMED 5
+
+/**
+ * Text that is trimmed, and where `A` to `Z` count as `a` to `z`.
+ */
+#define CUCKOO_KEYS_IGNORE_CASE 6
+
+/**
+ * Text where `A` to `Z` count as `a` to `z`, and nothing is trimmed.
+ */
+#define CUCKOO_KEYS_RAW_IGNORE_CASE 7
+
+/**
+ * Text of which every byte counts. The `cuckoo` program trims its own lines first.
+ */
+#define CUCKOO_KEYS_VERBATIM 8
+
+/**
+ * Domain names, as from `cuckoo build --domains`. See `cuckoo_contains_domain`.
+ */
+#define CUCKOO_KEYS_DOMAINS 9
+
+/**
+ * IP addresses and ranges, as from `cuckoo build --ips`. See `cuckoo_contains_ip`.
+ */
+#define CUCKOO_KEYS_ADDRESSES 10
+
+/**
+ * Like `CUCKOO_KEYS_HEX`, for digests of one length. Only `cuckoo build` makes such a filter.
+ */
+#define CUCKOO_KEYS_DIGESTS 11
 
 /**
  * The call succeeded.
@@ -117,6 +169,11 @@
  * The key is in the filter, or is a false positive.
  */
 #define CUCKOO_MAYBE 1
+
+/**
+ * The image is the one that the patch makes, so nothing was written.
+ */
+#define CUCKOO_ALREADY_APPLIED 1
 
 /**
  * No room turned up within the kick limit. The filter is byte-identical to what it was.
@@ -139,12 +196,12 @@
 #define CUCKOO_MISALIGNED -4
 
 /**
- * The buffer is too small, or the image is cut short.
+ * The buffer is too small, or the image or the patch is cut short.
  */
 #define CUCKOO_TOO_SHORT -5
 
 /**
- * The handle is all zero bytes, or its `init` or `open` has failed.
+ * The handle is all zero bytes, its `init` or `open` has failed, or its work has ended.
  */
 #define CUCKOO_NOT_OPEN -6
 
@@ -174,7 +231,7 @@
 #define CUCKOO_NOT_AN_IMAGE -11
 
 /**
- * A later release wrote the image.
+ * A later release wrote the image or the patch.
  */
 #define CUCKOO_NEWER_VERSION -12
 
@@ -199,9 +256,44 @@
 #define CUCKOO_WRONG_SIZE -16
 
 /**
- * The sink returned an error.
+ * A `cuckoo_sink` or a `cuckoo_writer` returned an error.
  */
 #define CUCKOO_SINK_FAILED -17
+
+/**
+ * A `cuckoo_reader` returned an error.
+ */
+#define CUCKOO_READ_FAILED -18
+
+/**
+ * The bytes are not a patch.
+ */
+#define CUCKOO_NOT_A_PATCH -19
+
+/**
+ * The patch does not match its checksums.
+ */
+#define CUCKOO_DAMAGED_PATCH -20
+
+/**
+ * The patch was made from another image.
+ */
+#define CUCKOO_WRONG_BASE -21
+
+/**
+ * The key is not an address of 4 or 16 octets, or not a domain name.
+ */
+#define CUCKOO_BAD_KEY -22
+
+/**
+ * The domain name is not ASCII. Convert it to punycode first.
+ */
+#define CUCKOO_UNICODE_NAME -23
+
+/**
+ * The filter holds a kind of key that this call, or this build of the library, is not for.
+ */
+#define CUCKOO_WRONG_KEYS -24
 
 /**
  * The handle of a filter whose table is in your buffer. Its contents are private.
@@ -263,7 +355,8 @@ typedef struct cuckoo_stats {
    */
   size_t image_size;
   /**
-   * How many of a billion absent keys would get MAYBE now, rounded up.
+   * How many of a billion absent keys would get MAYBE now, rounded up. This allows for the
+   * limit of the hasher, and for all the probes of a domain or an address.
    */
   uint32_t false_positives_per_billion;
   /**
@@ -285,6 +378,25 @@ typedef struct cuckoo_key {
    */
   size_t size;
 } cuckoo_key;
+
+/**
+ * The state of a patch that is being applied. Its contents are private.
+ */
+typedef struct CUCKOO_ALIGNED(8) cuckoo_patcher {
+  uint8_t opaque[CUCKOO_PATCHER_SIZE];
+} cuckoo_patcher;
+
+/**
+ * Fills `into` with the `size` bytes at `offset` from the start of an image, and returns 0, or
+ * anything else if it cannot.
+ */
+typedef int (*cuckoo_reader)(void *context, size_t offset, void *into, size_t size);
+
+/**
+ * Stores `size` bytes at `offset` from the start of an image, and returns 0, or anything else if
+ * it cannot.
+ */
+typedef int (*cuckoo_writer)(void *context, size_t offset, const void *bytes, size_t size);
 
 /**
  * The handle of a filter that threads and interrupt handlers read while it changes. Its contents
@@ -365,11 +477,15 @@ int cuckoo_insert(struct cuckoo_filter *filter, const void *key, size_t size);
 
 /**
  * Adds a key unless the filter answers MAYBE for it. Returns 1 if it was added, and 0 if not.
+ *
+ * Do not remove keys from a filter that is filled this way. A false positive is not added, and
+ * rests on the entry of a lookalike. Removing that key, though it was added, makes both answer NO.
  */
 int cuckoo_insert_if_absent(struct cuckoo_filter *filter, const void *key, size_t size);
 
 /**
- * Returns `CUCKOO_MAYBE` or `CUCKOO_NO`. Reads two buckets.
+ * Returns `CUCKOO_MAYBE` or `CUCKOO_NO`. Reads two buckets, or in a filter of domains or of
+ * addresses two for each wider entry that could cover the key.
  */
 int cuckoo_contains(const struct cuckoo_filter *filter, const void *key, size_t size);
 
@@ -386,25 +502,51 @@ int cuckoo_count(const struct cuckoo_filter *filter, const void *key, size_t siz
 int cuckoo_remove(struct cuckoo_filter *filter, const void *key, size_t size);
 
 /**
- * `cuckoo_insert` for the eight little-endian bytes of `key`, and faster.
+ * `cuckoo_insert` for an integer, and faster. It stands for its eight little-endian bytes, or in a
+ * filter of text for its decimal digits.
  */
 int cuckoo_insert_u64(struct cuckoo_filter *filter, uint64_t key);
 
 /**
- * `cuckoo_contains` for the eight little-endian bytes of `key`, and faster.
+ * `cuckoo_contains` for an integer, as in `cuckoo_insert_u64`.
  */
 int cuckoo_contains_u64(const struct cuckoo_filter *filter, uint64_t key);
 
 /**
- * `cuckoo_remove` for the eight little-endian bytes of `key`, and faster.
+ * `cuckoo_remove` for an integer, as in `cuckoo_insert_u64`.
  */
 int cuckoo_remove_u64(struct cuckoo_filter *filter, uint64_t key);
 
 /**
+ * `cuckoo_insert` for an IP address: its 4 or 16 octets, in network order. In a filter of text it
+ * stands for its usual spelling, such as `192.0.2.7` or `2001:db8::7`.
+ */
+int cuckoo_insert_ip(struct cuckoo_filter *filter, const void *octets, size_t size);
+
+/**
+ * `cuckoo_contains` for an address, as in `cuckoo_insert_ip`. In a filter from
+ * `cuckoo build --ips`, a listed range that covers it counts too.
+ */
+int cuckoo_contains_ip(const struct cuckoo_filter *filter, const void *octets, size_t size);
+
+/**
+ * `cuckoo_remove` for an address, as in `cuckoo_insert_ip`. A range that covers it stays.
+ */
+int cuckoo_remove_ip(struct cuckoo_filter *filter, const void *octets, size_t size);
+
+/**
+ * `cuckoo_contains` for a filter from `cuckoo build --domains`, with an error for what it cannot
+ * answer: `CUCKOO_UNICODE_NAME`, `CUCKOO_BAD_KEY`, or `CUCKOO_WRONG_KEYS` for any other filter.
+ * Case, a trailing dot, a port and a URL around the name do not count.
+ */
+int cuckoo_contains_domain(const struct cuckoo_filter *filter, const char *name, size_t size);
+
+/**
  * `cuckoo_insert` for each of `count` keys, several times faster. Returns the number inserted.
  *
- * Unless `results` is null, it gets what each single call would return. Batches take about 3 KB
- * of stack. On an error no key has been touched.
+ * Unless `results` is null, it gets each key's own result. A batch places keys in an order of its
+ * own, so near FULL it may refuse other keys than single calls would. Batches take about 3 KB of
+ * stack. On an error no key has been touched.
  */
 ptrdiff_t cuckoo_insert_many(struct cuckoo_filter *filter,
                              const struct cuckoo_key *keys,
@@ -450,6 +592,33 @@ ptrdiff_t cuckoo_remove_many_u64(struct cuckoo_filter *filter,
                                  const uint64_t *keys,
                                  size_t count,
                                  int8_t *results);
+
+/**
+ * Prepares for a patch from `cuckoo diff`. The patcher makes the new image in `block`, one piece
+ * at a time, so its `size` is that of each read and write. Any size but 0 will do.
+ */
+int cuckoo_patch_init(struct cuckoo_patcher *patcher, void *block, size_t size);
+
+/**
+ * Takes the next chunk of the patch, of any size. It reads the old image with `read_old`, and
+ * passes the new one to `write_new` in order, which must put it in another place. Only the last
+ * block can be short. Nothing is written if the patch is for another image.
+ *
+ * Bytes after the end of the patch are ignored. Once this has failed on the patch or in a
+ * callback, start again with `cuckoo_patch_init`.
+ */
+int cuckoo_patch_feed(struct cuckoo_patcher *patcher,
+                      const void *chunk,
+                      size_t size,
+                      cuckoo_reader read_old,
+                      cuckoo_writer write_new,
+                      void *context);
+
+/**
+ * Says how it went, once no more of the patch will come. Only after `CUCKOO_OK` is there a whole
+ * new image. `CUCKOO_ALREADY_APPLIED` means that nothing was written.
+ */
+int cuckoo_patch_finish(const struct cuckoo_patcher *patcher);
 
 /**
  * Makes an empty shared filter in `buffer`, which needs `CUCKOO_BUFFER_SIZE(buckets, bits)` bytes

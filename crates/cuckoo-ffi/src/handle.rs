@@ -3,8 +3,10 @@
 use core::hint::cold_path;
 use core::mem::MaybeUninit;
 
+use cuckoo_core::patch::Patcher;
+
 use crate::borrowed::Borrowed;
-use crate::raw::check;
+use crate::raw::{Buffer, check};
 use crate::shared::AnyShared;
 use crate::{CUCKOO_NOT_OPEN, CUCKOO_READ_ONLY, Code};
 
@@ -31,16 +33,19 @@ pub struct CuckooShared {
     opaque: [MaybeUninit<u8>; CUCKOO_SHARED_SIZE],
 }
 
-impl Default for CuckooFilter {
-    fn default() -> Self {
-        Self { opaque: [MaybeUninit::zeroed(); _] }
-    }
-}
+/// The size of a `cuckoo_patcher`.
+#[cfg(target_pointer_width = "64")]
+pub const CUCKOO_PATCHER_SIZE: usize = 288;
 
-impl Default for CuckooShared {
-    fn default() -> Self {
-        Self { opaque: [MaybeUninit::zeroed(); _] }
-    }
+/// The size of a `cuckoo_patcher`.
+#[cfg(not(target_pointer_width = "64"))]
+pub const CUCKOO_PATCHER_SIZE: usize = 208;
+
+/// The state of a patch that is being applied. Its contents are private.
+#[derive(Debug)]
+#[repr(C, align(8))]
+pub struct CuckooPatcher {
+    opaque: [MaybeUninit<u8>; CUCKOO_PATCHER_SIZE],
 }
 
 /// A struct that holds a [`Slot`].
@@ -48,12 +53,25 @@ pub(crate) trait Handle {
     type Value;
 }
 
-impl Handle for CuckooFilter {
-    type Value = Borrowed;
+macro_rules! handles {
+    ($($handle:ty => $value:ty),+ $(,)?) => {$(
+        impl Handle for $handle {
+            type Value = $value;
+        }
+
+        /// A handle that is not open.
+        impl Default for $handle {
+            fn default() -> Self {
+                Self { opaque: core::array::from_fn(|_| MaybeUninit::zeroed()) }
+            }
+        }
+    )+};
 }
 
-impl Handle for CuckooShared {
-    type Value = AnyShared;
+handles! {
+    CuckooFilter => Borrowed,
+    CuckooShared => AnyShared,
+    CuckooPatcher => Patcher<Buffer>,
 }
 
 /// What may be done with an open handle. These are unlikely to be in one by accident.

@@ -11,7 +11,8 @@
 //! - A handle is all zero bytes, or has been passed to an `init` or `open` function.
 //! - A filter's buffer outlives its use, nothing else writes to it meanwhile, and no other argument
 //!   overlaps it.
-//! - `cuckoo_shared_init`, and a call that takes a `*mut CuckooFilter`, run alone on their handle.
+//! - A call that takes its handle as `*mut` runs alone on it, except for a shared filter's writers.
+//! - A callback returns, and makes no call on the handle that it was called for.
 //!
 //! # Features
 //!
@@ -39,8 +40,8 @@ mod raw;
 mod shared;
 mod status;
 
-pub use exports::{batch::*, filter::*, keys::*, shared::*};
-pub use handle::{CUCKOO_SHARED_SIZE, CuckooFilter, CuckooShared};
+pub use exports::{batch::*, filter::*, keys::*, kinds::*, patch::*, shared::*};
+pub use handle::*;
 pub use params::*;
-pub use raw::{CuckooKey, CuckooSink};
+pub use raw::{CuckooKey, CuckooReader, CuckooSink, CuckooWriter};
 pub use status::*;

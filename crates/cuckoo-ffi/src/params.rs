@@ -19,12 +19,27 @@ pub const CUCKOO_SIPHASH: u8 = 2;
 pub const CUCKOO_KEYS_RAW: u8 = 0;
 /// Every byte counts, and the `cuckoo` program reads such keys in hex.
 pub const CUCKOO_KEYS_HEX: u8 = 1;
-/// ASCII white space around a key does not count.
-pub const CUCKOO_KEYS_TRIMMED: u8 = 2;
-/// Keys are trimmed, and `A` to `Z` count as `a` to `z`.
-pub const CUCKOO_KEYS_IGNORE_CASE: u8 = 3;
-/// `A` to `Z` count as `a` to `z`, and nothing is trimmed.
-pub const CUCKOO_KEYS_RAW_IGNORE_CASE: u8 = 4;
+/// `CUCKOO_KEYS_TRIMMED` as 0.1.0 reads it, where an integer or an address is trimmed as bytes.
+pub const CUCKOO_KEYS_TRIMMED_V1: u8 = 2;
+/// `CUCKOO_KEYS_IGNORE_CASE` as 0.1.0 reads it, where those bytes are trimmed and folded.
+pub const CUCKOO_KEYS_IGNORE_CASE_V1: u8 = 3;
+/// `CUCKOO_KEYS_RAW_IGNORE_CASE` as 0.1.0 reads it, where those bytes are folded.
+pub const CUCKOO_KEYS_RAW_IGNORE_CASE_V1: u8 = 4;
+/// Text, where ASCII white space around a key does not count. In this and the next three modes, the
+/// key of a `_u64` or `_ip` call stands for its usual spelling.
+pub const CUCKOO_KEYS_TRIMMED: u8 = 5;
+/// Text that is trimmed, and where `A` to `Z` count as `a` to `z`.
+pub const CUCKOO_KEYS_IGNORE_CASE: u8 = 6;
+/// Text where `A` to `Z` count as `a` to `z`, and nothing is trimmed.
+pub const CUCKOO_KEYS_RAW_IGNORE_CASE: u8 = 7;
+/// Text of which every byte counts. The `cuckoo` program trims its own lines first.
+pub const CUCKOO_KEYS_VERBATIM: u8 = 8;
+/// Domain names, as from `cuckoo build --domains`. See `cuckoo_contains_domain`.
+pub const CUCKOO_KEYS_DOMAINS: u8 = 9;
+/// IP addresses and ranges, as from `cuckoo build --ips`. See `cuckoo_contains_ip`.
+pub const CUCKOO_KEYS_ADDRESSES: u8 = 10;
+/// Like `CUCKOO_KEYS_HEX`, for digests of one length. Only `cuckoo build` makes such a filter.
+pub const CUCKOO_KEYS_DIGESTS: u8 = 11;
 
 /// What to make a filter with. Only `buckets` and `bits` have no default of zero.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -54,7 +69,8 @@ pub struct CuckooStats {
     pub capacity: usize,
     /// The size of the filter's image.
     pub image_size: usize,
-    /// How many of a billion absent keys would get MAYBE now, rounded up.
+    /// How many of a billion absent keys would get MAYBE now, rounded up. This allows for the
+    /// limit of the hasher, and for all the probes of a domain or an address.
     pub false_positives_per_billion: u32,
     /// The filter's parameters. The seed may be a secret, so it is left as zeros.
     pub params: CuckooParams,
@@ -62,15 +78,12 @@ pub struct CuckooStats {
 
 const HASHERS: [HasherId; 3] = [HasherId::Xxh3, HasherId::Murmur3, HasherId::SipHash];
 
-const KEY_MODES: [KeyMode; 5] =
-    [KeyMode::Raw, KeyMode::Hex, KeyMode::Trimmed, KeyMode::IgnoreCase, KeyMode::RawIgnoreCase];
-
 impl CuckooParams {
     pub(crate) fn parse(&self) -> Result<Params, Code> {
         Ok(Params {
             compact: self.compact != 0,
             hasher: *HASHERS.get(usize::from(self.hasher)).ok_or(Code(CUCKOO_INVALID))?,
-            key_mode: *KEY_MODES.get(usize::from(self.key_mode)).ok_or(Code(CUCKOO_INVALID))?,
+            key_mode: KeyMode::from_code(self.key_mode).ok_or(Code(CUCKOO_INVALID))?,
             seed: u128::from_le_bytes(self.seed),
             ..Params::new(self.buckets, self.bits.into())
         })

@@ -9,7 +9,9 @@ use core::sync::atomic::AtomicU32;
 
 use cuckoo_core::Key;
 
-use crate::{CUCKOO_MISALIGNED, CUCKOO_NULL, CUCKOO_SINK_FAILED, CUCKOO_TOO_LARGE, Code};
+use crate::{
+    CUCKOO_MISALIGNED, CUCKOO_NULL, CUCKOO_READ_FAILED, CUCKOO_SINK_FAILED, CUCKOO_TOO_LARGE, Code,
+};
 
 /// Checks a pointer to `len` items. With none, any pointer will do.
 #[inline(always)]
@@ -93,6 +95,19 @@ impl Buffer {
             Self(NonNull::slice_from_raw_parts(start, len))
         })
     }
+
+    /// All the bytes of a small buffer, zeroed without linking `memset`.
+    ///
+    /// # Safety
+    ///
+    /// As for [`zeroed`](Self::zeroed).
+    pub unsafe fn zeroed_block(self) -> Self {
+        for index in 0..self.0.len() {
+            // SAFETY: the byte is within the buffer, and the caller says that it is writable.
+            unsafe { self.0.cast::<u8>().add(index).write_volatile(0) };
+        }
+        self
+    }
 }
 
 impl AsRef<[u8]> for Buffer {
@@ -164,5 +179,57 @@ pub unsafe fn sink(
     Ok(move |chunk: &[u8]| match unsafe { sink(context, chunk.as_ptr().cast(), chunk.len()) } {
         0 => Ok(()),
         _ => Err(Code(CUCKOO_SINK_FAILED)),
+    })
+}
+
+/// Fills `into` with the `size` bytes at `offset` from the start of an image, and returns 0, or
+/// anything else if it cannot.
+pub type CuckooReader = Option<
+    unsafe extern "C" fn(
+        context: *mut c_void,
+        offset: usize,
+        into: *mut c_void,
+        size: usize,
+    ) -> c_int,
+>;
+
+/// # Safety
+///
+/// As for [`sink`].
+pub unsafe fn reader(
+    reader: CuckooReader,
+    context: *mut c_void,
+) -> Result<impl Fn(usize, &mut [u8]) -> Result<(), Code>, Code> {
+    let reader = reader.ok_or(Code(CUCKOO_NULL))?;
+    Ok(move |offset, into: &mut [u8]| {
+        // SAFETY: `into` is writable during the call, and the caller answers for the rest.
+        let status = unsafe { reader(context, offset, into.as_mut_ptr().cast(), into.len()) };
+        if status == 0 { Ok(()) } else { Err(Code(CUCKOO_READ_FAILED)) }
+    })
+}
+
+/// Stores `size` bytes at `offset` from the start of an image, and returns 0, or anything else if
+/// it cannot.
+pub type CuckooWriter = Option<
+    unsafe extern "C" fn(
+        context: *mut c_void,
+        offset: usize,
+        bytes: *const c_void,
+        size: usize,
+    ) -> c_int,
+>;
+
+/// # Safety
+///
+/// As for [`sink`].
+pub unsafe fn writer(
+    writer: CuckooWriter,
+    context: *mut c_void,
+) -> Result<impl Fn(usize, &[u8]) -> Result<(), Code>, Code> {
+    let writer = writer.ok_or(Code(CUCKOO_NULL))?;
+    Ok(move |offset, bytes: &[u8]| {
+        // SAFETY: the bytes are valid during the call, and the caller answers for the rest.
+        let status = unsafe { writer(context, offset, bytes.as_ptr().cast(), bytes.len()) };
+        if status == 0 { Ok(()) } else { Err(Code(CUCKOO_SINK_FAILED)) }
     })
 }

@@ -138,7 +138,7 @@ fn impossible_parameters_and_short_buffers_are_refused() {
         (params(16, 7), CUCKOO_INVALID),
         (params(16, 33), CUCKOO_INVALID),
         (CuckooParams { hasher: 3, ..params(16, 8) }, CUCKOO_INVALID),
-        (CuckooParams { key_mode: 5, ..params(16, 8) }, CUCKOO_INVALID),
+        (CuckooParams { key_mode: 200, ..params(16, 8) }, CUCKOO_INVALID),
         (params((1 << 31) + 2, 16), CUCKOO_TOO_LARGE),
         (params(usize::MAX, 16), CUCKOO_TOO_LARGE),
         (params(16, 16), CUCKOO_TOO_SHORT),

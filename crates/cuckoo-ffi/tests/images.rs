@@ -113,7 +113,7 @@ fn every_truncation_and_every_flipped_bit_is_an_error() {
 fn a_header_that_claims_a_huge_table_or_a_later_version_is_an_error() {
     let mut header = Header::parse(&image_of(Params::new(2, 8), [])).unwrap();
     let mut newer = header.to_bytes();
-    newer[8] += 1;
+    newer[8] = cuckoo_core::FORMAT_VERSION as u8 + 1;
     let crc = crc32fast::hash(&newer[..60]);
     newer[60..].copy_from_slice(&crc.to_le_bytes());
     assert_eq!(Filter::open(&newer).unwrap_err(), CUCKOO_NEWER_VERSION);

@@ -20,6 +20,9 @@ pub unsafe extern "C" fn cuckoo_insert(
 }
 
 /// Adds a key unless the filter answers MAYBE for it. Returns 1 if it was added, and 0 if not.
+///
+/// Do not remove keys from a filter that is filled this way. A false positive is not added, and
+/// rests on the entry of a lookalike. Removing that key, though it was added, makes both answer NO.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cuckoo_insert_if_absent(
     filter: *mut CuckooFilter,
@@ -33,7 +36,8 @@ pub unsafe extern "C" fn cuckoo_insert_if_absent(
     })
 }
 
-/// Returns `CUCKOO_MAYBE` or `CUCKOO_NO`. Reads two buckets.
+/// Returns `CUCKOO_MAYBE` or `CUCKOO_NO`. Reads two buckets, or in a filter of domains or of
+/// addresses two for each wider entry that could cover the key.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cuckoo_contains(
     filter: *const CuckooFilter,
@@ -77,7 +81,8 @@ pub unsafe extern "C" fn cuckoo_remove(
     })
 }
 
-/// `cuckoo_insert` for the eight little-endian bytes of `key`, and faster.
+/// `cuckoo_insert` for an integer, and faster. It stands for its eight little-endian bytes, or in a
+/// filter of text for its decimal digits.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cuckoo_insert_u64(filter: *mut CuckooFilter, key: u64) -> c_int {
     status(|| {
@@ -87,7 +92,7 @@ pub unsafe extern "C" fn cuckoo_insert_u64(filter: *mut CuckooFilter, key: u64) 
     })
 }
 
-/// `cuckoo_contains` for the eight little-endian bytes of `key`, and faster.
+/// `cuckoo_contains` for an integer, as in `cuckoo_insert_u64`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cuckoo_contains_u64(filter: *const CuckooFilter, key: u64) -> c_int {
     status(|| {
@@ -97,7 +102,7 @@ pub unsafe extern "C" fn cuckoo_contains_u64(filter: *const CuckooFilter, key: u
     })
 }
 
-/// `cuckoo_remove` for the eight little-endian bytes of `key`, and faster.
+/// `cuckoo_remove` for an integer, as in `cuckoo_insert_u64`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cuckoo_remove_u64(filter: *mut CuckooFilter, key: u64) -> c_int {
     status(|| {

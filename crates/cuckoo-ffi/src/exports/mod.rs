@@ -5,6 +5,8 @@
 // The header has them in this order.
 pub mod filter;
 pub mod keys;
+pub mod kinds;
 
 pub mod batch;
+pub mod patch;
 pub mod shared;

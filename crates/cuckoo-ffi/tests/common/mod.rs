@@ -102,3 +102,49 @@ impl Filter {
 pub fn key(bytes: &impl AsRef<[u8]>) -> CuckooKey {
     CuckooKey { data: bytes.as_ref().as_ptr().cast(), size: bytes.as_ref().len() }
 }
+
+/// The context of [`read`] and [`write`].
+#[derive(Debug, Default)]
+pub struct Partitions {
+    pub old: Vec<u8>,
+    pub new: Vec<u8>,
+    /// How long `new` may get.
+    pub room: usize,
+}
+
+impl Partitions {
+    pub fn new(old: &[u8]) -> Self {
+        Self { old: old.to_vec(), new: Vec::new(), room: usize::MAX }
+    }
+
+    pub fn context(&mut self) -> *mut c_void {
+        ptr::from_mut(self).cast()
+    }
+}
+
+/// A reader that fails past the end of the old partition.
+pub unsafe extern "C" fn read(
+    context: *mut c_void,
+    offset: usize,
+    into: *mut c_void,
+    size: usize,
+) -> c_int {
+    let partitions = unsafe { &*context.cast::<Partitions>() };
+    let Some(bytes) = partitions.old.get(offset..offset + size) else { return 1 };
+    unsafe { into.copy_from(bytes.as_ptr().cast(), size) };
+    0
+}
+
+/// A writer that fails out of order, or when the new partition is full.
+pub unsafe extern "C" fn write(
+    context: *mut c_void,
+    offset: usize,
+    bytes: *const c_void,
+    size: usize,
+) -> c_int {
+    let Partitions { new, room, .. } = unsafe { &mut *context.cast() };
+    if offset != new.len() || offset + size > *room {
+        return 1;
+    }
+    unsafe { append(ptr::from_mut(new).cast(), bytes, size) }
+}
