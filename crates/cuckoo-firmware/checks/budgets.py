@@ -23,10 +23,20 @@ BUDGETS = {
     "lookup_stack": (96, 96),
     "remove_stack": (96, 96),
     "ram": (32, 32),
+    "patch_flash": (4096, 4096),
+    "c_patch_flash": (4096, 4096),
+    "patch_ram": (512, 512),
 }
 
 # The probes that are linked together, by the first word of their names.
-PROGRAMS = ["hashed", "murmur3", "xxh3", "siphash", "image", "any", "stored", "shared"]
+PROGRAMS = ["hashed", "murmur3", "xxh3", "siphash", "image", "any", "stored", "shared", "patch"]
+
+CHECKS = ["--release", "--package=cuckoo-firmware-checks"]
+C_LIBRARY = [
+    "--manifest-path=../cuckoo-ffi/Cargo.toml",
+    "--profile=freestanding",
+    "--features=fp16,murmur3",
+]
 
 
 def run(*command: str) -> str:
@@ -35,8 +45,7 @@ def run(*command: str) -> str:
 
 
 def cargo(target: str, verb: str, *args: str) -> str:
-    options = ["--quiet", "--locked", "--release", "--package=cuckoo-firmware-checks"]
-    return run("cargo", verb, *options, f"--target={target}", *args)
+    return run("cargo", verb, "--quiet", "--locked", f"--target={target}", *args)
 
 
 def flash(library: str, program: str) -> int:
@@ -53,14 +62,20 @@ def flash(library: str, program: str) -> int:
     return sum(map(int, re.findall(r"^\.(?:text|rodata|data)\S* +(\d+)", sections, re.M)))
 
 
-def measure(target: str) -> dict[str, int]:
+def static_library(target: str, options: list[str]) -> str:
     as_json = "--message-format=json-render-diagnostics"
-    *_, built, _ = cargo(target, "rustc", "--lib", "--crate-type=staticlib", as_json).splitlines()
-    library = json.loads(built)["filenames"][0]
+    messages = cargo(target, "rustc", *options, "--lib", "--crate-type=staticlib", as_json)
+    *_, built, _ = messages.splitlines()
+    return json.loads(built)["filenames"][0]
+
+
+def measure(target: str) -> dict[str, int]:
+    library = static_library(target, CHECKS)
     figures = {f"{program}_flash": flash(library, program) for program in PROGRAMS}
     figures["second_size_flash"] = flash(library, "murmur3|second") - figures["murmur3_flash"]
+    figures["c_patch_flash"] = flash(static_library(target, C_LIBRARY), "cuckoo_patch")
 
-    first, second = (cargo(target, "run", "--bin=meter") for _ in range(2))
+    first, second = (cargo(target, "run", *CHECKS, "--bin=meter") for _ in range(2))
     if first != second:
         sys.exit("two runs in the emulator gave different counts")
     return figures | {name: int(value) for name, value in map(str.split, first.splitlines())}

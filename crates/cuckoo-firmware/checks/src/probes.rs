@@ -5,6 +5,9 @@
 
 #![no_std]
 
+use core::mem::MaybeUninit;
+
+use cuckoo_core::patch::{Outcome, PatchError};
 use cuckoo_core::{
     CuckooFilter, Error, FilterRef, Fp16, Full, Hashed, Murmur3, SharedFilter, SipHash, Xxh3,
 };
@@ -14,6 +17,7 @@ use {cortex_m as _, semihosting as _};
 /// The filter that the budgets are for.
 pub type Filter<H = Murmur3> = CuckooFilter<1024, Fp16, H>;
 pub type Shared = SharedFilter<1024, Fp16, Murmur3>;
+pub type Patcher = cuckoo_core::patch::Patcher<[u8; 64]>;
 pub type Opened<'a> = FilterRef<'a, Fp16, Murmur3>;
 
 macro_rules! operations {
@@ -84,4 +88,28 @@ pub fn shared_contains(filter: &Shared, key: &[u8]) -> bool {
 #[unsafe(no_mangle)]
 pub fn shared_remove(filter: &Shared, key: &[u8]) -> Option<bool> {
     Some(filter.try_writer()?.remove(key))
+}
+
+/// The two partitions of a patch.
+pub trait Flash {
+    fn read(&self, offset: usize, into: &mut [u8]) -> Result<(), PatchError>;
+    fn write(&self, offset: usize, bytes: &[u8]) -> Result<(), PatchError>;
+}
+
+#[unsafe(no_mangle)]
+pub fn patch_new(place: &mut MaybeUninit<Patcher>) -> &mut Patcher {
+    place.write(Patcher::new([0; 64]))
+}
+
+#[unsafe(no_mangle)]
+pub fn patch_feed(
+    patcher: &mut Patcher,
+    &(chunk, flash): &(&[u8], &dyn Flash),
+) -> Result<(), PatchError> {
+    patcher.feed(chunk, |at, into| flash.read(at, into), |at, bytes| flash.write(at, bytes))
+}
+
+#[unsafe(no_mangle)]
+pub fn patch_finish(patcher: &Patcher) -> Result<Outcome, PatchError> {
+    patcher.finish()
 }

@@ -4,6 +4,7 @@
 #![no_main]
 
 mod cost;
+mod patch;
 
 use core::ops::Range;
 
@@ -25,6 +26,7 @@ fn main() -> ! {
     with_hasher::<Xxh3>("xxh3", xxh3_contains);
     with_hasher::<SipHash>("siphash", siphash_contains);
     image();
+    patch::report();
     shared();
     semihosting::process::exit(0)
 }
