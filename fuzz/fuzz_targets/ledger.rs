@@ -4,7 +4,7 @@
 
 use std::collections::BTreeSet;
 
-use cuckoo_std::ledger::{ExactFilter, KeySet};
+use cuckoo_std::ledger::{ExactFilter, KeySet, Refused};
 use cuckoo_std::{Error, HasherId, Params};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -26,23 +26,33 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         let outcome = match verb % 4 {
             0 => {
                 let new = batch.iter().filter(|&&key| expected.insert(key)).count();
-                filter.insert_all(set(params, &batch)).map(|done| counted(done, new))
+                filter
+                    .insert_all(set(params, &batch))
+                    .map(|done| counted(done, new))
+                    .map_err(handed_back)
             }
             1 => {
                 let held = batch.iter().filter(|&key| expected.remove(key)).count();
-                filter.remove_all(set(params, &batch)).map(|done| counted(done, held))
+                filter
+                    .remove_all(set(params, &batch))
+                    .map(|done| counted(done, held))
+                    .map_err(handed_back)
             }
             2 => {
                 expected.extend(&batch);
                 let other = ExactFilter::build(params, set(params, &batch)).unwrap();
-                filter.merging().with(other).unwrap().build()
+                let union = filter.merging().with(other).unwrap().build();
+                union.map_err(|refused| (refused.error(), refused.into_inner().into_first()))
             }
             _ => Ok(reload(filter, usize::from(u16::from_le_bytes([start, len])))),
         };
         (filter, model) = match outcome {
             Ok(filter) => (filter, expected),
-            Err(Error::Full(_)) if before.is_fixed() => (before, model),
-            Err(error) => panic!("{error}"),
+            Err((Error::Full(_), kept)) if before.is_fixed() => {
+                assert!(*kept == *before);
+                (kept, model)
+            }
+            Err((error, _)) => panic!("{error}"),
         };
         assert_eq!(filter.len(), model.len());
         assert!(model.iter().all(|key| filter.contains(key)));
@@ -55,6 +65,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
 
 fn set(params: Params, keys: &[[u8; 2]]) -> KeySet {
     KeySet::of(params, keys).unwrap()
+}
+
+fn handed_back(refused: Refused<ExactFilter>) -> (Error, ExactFilter) {
+    (refused.error(), refused.into_inner())
 }
 
 fn counted((filter, changed): (ExactFilter, usize), expected: usize) -> ExactFilter {

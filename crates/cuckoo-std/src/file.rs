@@ -1,11 +1,12 @@
 //! Saves and loads a heap filter, without a second copy of its table.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use atomic_write_file::AtomicWriteFile;
+use cuckoo_core::paged::{Trailer, check_trailer};
 use cuckoo_core::{Error, Filter, HEADER_LEN, Header, Layout, Scheme};
+pub use cuckoo_fs::{Durability, Lock, Replacement};
 
 use crate::memory::ask_for_huge_pages;
 use crate::{HeapBytes, HeapFilter};
@@ -26,16 +27,35 @@ pub enum LoadError {
 }
 
 impl HeapFilter {
-    /// Reads and checks the filter in a file.
+    /// Reads and checks the filter in a file, or in a named pipe.
     ///
     /// # Errors
     ///
-    /// If the file cannot be read, or is anything but one whole image.
+    /// If the file cannot be read, or is anything but one whole filter.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, LoadError> {
-        let mut file = File::open(path)?;
-        let size = usize::try_from(file.metadata()?.len()).unwrap_or(usize::MAX);
-        let filter = Self::read(&mut file, size)?;
-        if file.read(&mut [0])? == 0 { Ok(filter) } else { Err(LoadError::TrailingBytes) }
+        let file = File::open(path)?;
+        let found = file.metadata()?;
+        let len = usize::try_from(found.len()).unwrap_or(usize::MAX);
+        Self::read_file(file, found.is_file().then_some(len))
+    }
+
+    /// Like [`load`](Self::load), for a file's bytes that are all that is left in `reader`.
+    ///
+    /// # Errors
+    ///
+    /// As for [`load`](Self::load).
+    pub fn read_all(reader: impl Read) -> Result<Self, LoadError> {
+        Self::read_file(reader, None)
+    }
+
+    fn read_file(mut reader: impl Read, known_len: Option<usize>) -> Result<Self, LoadError> {
+        let (header, filter) = Self::read(&mut reader, known_len)?;
+        let (most, mut trailer) = (Trailer::WhereUseful.len_for(&header.params), Vec::new());
+        if reader.take(most as u64 + 1).read_to_end(&mut trailer)? > most {
+            return Err(LoadError::TrailingBytes);
+        }
+        check_trailer(&header, filter.table(), &trailer)?;
+        Ok(filter)
     }
 }
 
@@ -46,7 +66,7 @@ impl<L: Layout, S: Scheme> HeapFilter<L, S> {
     ///
     /// If reading fails, or the image does not [`open`](Filter::open_as).
     pub fn read_from(reader: impl Read) -> Result<Self, LoadError> {
-        Self::read(reader, 0)
+        Self::read(reader, None).map(|(_, filter)| filter)
     }
 
     /// Writes the filter's image.
@@ -54,46 +74,62 @@ impl<L: Layout, S: Scheme> HeapFilter<L, S> {
     /// # Errors
     ///
     /// Those of `writer`.
-    pub fn write_to(&self, mut writer: impl Write) -> io::Result<()> {
-        self.write_image(|chunk| writer.write_all(chunk))
+    pub fn write_to(&self, writer: impl Write) -> io::Result<()> {
+        self.write_file(writer, Trailer::Never)
     }
 
-    /// Replaces a file with the filter, atomically and durably. It keeps the file's permissions,
-    /// and follows a symbolic link.
+    /// Writes the bytes of a file: the filter's image, and the page checksums that are asked for.
     ///
     /// # Errors
     ///
-    /// If writing fails. The old file is then whole.
-    pub fn save(&self, path: impl AsRef<Path>) -> io::Result<()> {
-        let mut file = AtomicWriteFile::open(follow_links(path.as_ref())?)?;
-        self.write_to(&mut file)?;
-        file.commit()
+    /// Those of `writer`.
+    pub fn write_file(&self, mut writer: impl Write, trailer: Trailer) -> io::Result<()> {
+        let header = self.header();
+        writer.write_all(&header.to_bytes())?;
+        writer.write_all(self.table())?;
+        writer.write_all(&trailer.bytes(&header, self.table()).collect::<Vec<_>>())
     }
 
-    /// A header can claim any size, so memory is taken only for bytes that are known to exist.
-    fn read(mut reader: impl Read, known_len: usize) -> Result<Self, LoadError> {
+    /// Replaces a file with the filter, atomically and durably. It keeps the file's access, and
+    /// follows a symbolic link. A [`Replacement`] also tells whether the directory could be synced.
+    ///
+    /// # Errors
+    ///
+    /// Only if the old file is still there, and whole.
+    pub fn save(&self, path: impl AsRef<Path>) -> io::Result<()> {
+        let mut file = Replacement::new(path)?;
+        self.write_file(&mut file, Trailer::default())?;
+        file.commit().map(drop)
+    }
+
+    fn read(mut reader: impl Read, known_len: Option<usize>) -> Result<(Header, Self), LoadError> {
         let mut image = Vec::new();
         reader.by_ref().take(HEADER_LEN as u64).read_to_end(&mut image)?;
-        let len = Header::parse(&image)?.params.image_len()?;
-        if (1..len).contains(&known_len) {
-            return Err(Error::Truncated { needed: len, found: known_len }.into());
+        let header = Header::parse(&image)?;
+        let len = header.params.image_len()?;
+        if let Some(found) = known_len.filter(|&found| found < len) {
+            return Err(Error::Truncated { needed: len, found }.into());
         }
-        let table_len = len - HEADER_LEN;
-        image.try_reserve_exact(table_len.min(known_len)).map_err(|_| Error::OutOfMemory(len))?;
-        ask_for_huge_pages(image.spare_capacity_mut());
-        reader.take(table_len as u64).read_to_end(&mut image)?;
-        Ok(Self(Filter::open_as(HeapBytes(image.into()))?))
+        while image.len() < len {
+            let goal = if known_len.is_some() { len } else { next_size(image.len(), len) };
+            let more = goal - image.len();
+            image.try_reserve_exact(more).map_err(|_| Error::OutOfMemory(len))?;
+            ask_for_huge_pages(image.spare_capacity_mut());
+            if reader.by_ref().take(more as u64).read_to_end(&mut image)? < more {
+                return Err(Error::Truncated { needed: len, found: image.len() }.into());
+            }
+        }
+        Ok((header, Self(Filter::open_as(HeapBytes(image.into()))?)))
     }
 }
 
-/// Where writing to `path` would land. Unlike [`fs::canonicalize`], that need not exist yet.
-pub(crate) fn follow_links(path: &Path) -> io::Result<PathBuf> {
-    const MAX_LINKS: usize = 40;
-    let mut path = path.to_owned();
-    for _ in 0..MAX_LINKS {
-        let Ok(target) = fs::read_link(&path) else { return Ok(path) };
-        path.pop();
-        path.push(target);
+/// A header can claim any size, so the buffer for a stream grows only as bytes arrive. Each size is
+/// a sixteenth of the next, so that little is copied and the last is exactly the image's.
+fn next_size(arrived: usize, image_len: usize) -> usize {
+    const FIRST: usize = 4096;
+    let mut size = image_len;
+    while size / 16 > arrived.max(FIRST) {
+        size /= 16;
     }
-    Err(io::Error::other("too many levels of symbolic links"))
+    size
 }

@@ -1,11 +1,13 @@
 //! The ledger's format, and exact updates against a set.
 
+#![cfg(feature = "ledger")]
+
 use std::collections::BTreeSet;
 
 use cuckoo_std::ledger::{Collector, ExactFilter, KeySet, LedgerError, Stored};
 use cuckoo_std::{Error, Field, Full, HasherId, KeyHasher, KeyMode, Params, Xxh3};
 
-const PARAMS: Params = Params { seed: 7, key_mode: KeyMode::Trimmed, ..Params::new(2, 8) };
+const PARAMS: Params = Params { seed: 7, key_mode: KeyMode::TrimmedV1, ..Params::new(2, 8) };
 
 /// The example of `docs/ledger.md`.
 const GOLDEN: &str = "
@@ -78,8 +80,10 @@ fn a_ledger_holds_the_specified_digests_in_order() {
 
 #[test]
 fn good_checksums_do_not_excuse_a_broken_rule() {
-    assert!(matches!(read_changed(|bytes| bytes[8] = 2), Err(LedgerError::NewerVersion(2))));
-    let changes: [fn(&mut [u8]); 5] = [
+    assert!(matches!(read_changed(|bytes| bytes[8] = 3), Err(LedgerError::NewerVersion(3))));
+    let changes: [fn(&mut [u8]); 7] = [
+        |bytes| bytes[8] = 2,
+        |bytes| bytes[11] = 1,
         |bytes| bytes[8] = 0,
         |bytes| bytes[10] = 2,
         |bytes| bytes[15] = 1,
@@ -96,8 +100,8 @@ fn keys_hashed_for_another_filter_are_refused() {
     let foreign = || numbers(Params { seed: 8, ..PARAMS }, 0..3);
     let mismatch = Some(Error::Mismatch(Field::Seed));
     assert_eq!(ExactFilter::build(PARAMS, foreign()).err(), mismatch);
-    assert_eq!(flowers().insert_all(foreign()).err(), mismatch);
-    assert_eq!(flowers().remove_all(foreign()).err(), mismatch);
+    assert_eq!(flowers().insert_all(foreign()).err().map(Error::from), mismatch);
+    assert_eq!(flowers().remove_all(foreign()).err().map(Error::from), mismatch);
 }
 
 /// Keys of two blocks that MurmurHash3 cannot tell apart under any seed, in every combination.
@@ -150,4 +154,49 @@ fn a_bare_growable_filter_takes_keys_past_its_promised_capacity() {
     let set = KeySet::of(growable.params(), &keys).unwrap();
     let (stored, added) = Stored::Bare(growable.into()).insert_all(set).unwrap();
     assert!(added == keys.len() && keys.iter().all(|key| stored.contains(key.as_str())));
+}
+
+/// All that is stored of a filter.
+fn bytes_of(stored: &Stored) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    stored.write_to(&mut bytes).unwrap();
+    if let Stored::Exact(exact) = stored {
+        exact.write_ledger(&mut bytes).unwrap();
+    }
+    bytes
+}
+
+#[test]
+fn an_update_that_fails_hands_back_every_byte() {
+    let params = Params { buckets: 100, ..PARAMS };
+    let fixed = ExactFilter::build_fixed(params, numbers(params, 0..300)).unwrap();
+    let foreign = || numbers(Params { seed: 8, ..params }, 0..3);
+    for mut stored in [Stored::Bare(fixed.clone().into_filter()), Stored::Exact(fixed)] {
+        let before = bytes_of(&stored);
+        // The first would take every slot, and so fails only once most of its keys are in.
+        for end in [400, 1000] {
+            let refused = stored.insert_all(numbers(params, 300..end)).unwrap_err();
+            assert_eq!(refused.error(), Full::Crowded.into());
+            stored = refused.into_inner();
+        }
+        stored = stored.insert_all(foreign()).unwrap_err().into_inner();
+        stored = stored.remove_all(foreign()).unwrap_err().into_inner();
+        assert!(bytes_of(&stored) == before);
+    }
+}
+
+#[test]
+fn a_union_that_fails_loses_the_keys_of_no_filter() {
+    let build = |params, keys| ExactFilter::build(params, numbers(params, keys)).unwrap();
+    let union = flowers().merging().with(build(PARAMS, 0..100)).unwrap();
+    let foreign = build(Params { seed: 8, ..PARAMS }, 100..110);
+    let (union, foreign) = union.with(foreign).unwrap_err().into_inner();
+    assert_eq!(foreign.len(), 10);
+
+    let all = union.build().unwrap_err().into_inner().unfixed().build().unwrap();
+    assert!(all.len() == 102 && all.contains("tulip"));
+    assert!((0..100).all(|n| all.contains(n.to_string())));
+
+    let full = flowers().merging().with(all).unwrap().build().unwrap_err();
+    assert_eq!(ledger_of(&full.into_inner().into_first()), golden());
 }

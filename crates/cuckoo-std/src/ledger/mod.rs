@@ -18,33 +18,24 @@
 //! # Ok::<(), cuckoo_std::Error>(())
 //! ```
 //!
-//! [`Store`] keeps the two files in step, through crashes and concurrent updates.
+//! [`ExactFilter`] is in memory. A [`Store`] is the two files: it keeps them in step through crashes
+//! and concurrent updates, and changes them in bounded memory however many keys they hold.
 
-mod collector;
-mod digest;
+mod edit;
 mod error;
 mod exact;
 mod format;
-mod lock;
-mod set;
-mod sort;
+mod keys;
 mod store;
 mod stored;
+mod table;
+mod threads;
 mod union;
 
-pub use collector::Collector;
-pub use error::{LedgerError, StoreError};
+pub use error::{LedgerError, Refused, StoreError};
 pub use exact::ExactFilter;
 pub use format::{LEDGER_MAGIC, LedgerHeader};
-pub use set::KeySet;
-pub use store::{Store, Turn};
+pub use keys::{Collector, KeySet, Spool, Spooled};
+pub use store::{Draft, Ledger, Outcome, Recipe, Store, Turn};
 pub use stored::Stored;
 pub use union::Union;
-
-use crate::Error;
-
-/// Makes room for `more` items, or fails where a `Vec` would abort.
-fn reserve<T>(items: &mut Vec<T>, more: usize) -> Result<(), Error> {
-    let bytes = (items.len() + more).saturating_mul(size_of::<T>());
-    items.try_reserve_exact(more).map_err(|_| Error::OutOfMemory(bytes))
-}

@@ -2,9 +2,10 @@
 
 use std::ops::Deref;
 
-use super::digest::Hashing;
-use super::{ExactFilter, KeySet, exact};
-use crate::{Error, GrowableFilter, HeapFilter, Placement};
+use super::edit::{Verb, edit_bare};
+use super::exact::counted;
+use super::{ExactFilter, KeySet, Refused};
+use crate::{Error, HeapFilter};
 
 /// What a [`Store`](super::Store) holds. It dereferences to a [`HeapFilter`], for lookups.
 #[derive(Clone, Debug)]
@@ -17,17 +18,13 @@ pub enum Stored {
 
 impl Stored {
     /// See [`ExactFilter::insert_all`]. A bare filter takes a copy of every key, new or not, and
-    /// grows only if it is a [`GrowableFilter`].
+    /// grows only if it is a [`GrowableFilter`](crate::GrowableFilter).
     ///
     /// # Errors
     ///
     /// Also [`Error::Full`] or [`Error::GrowthLimit`] if a bare filter has no room.
-    pub fn insert_all(self, keys: KeySet) -> Result<(Self, usize), Error> {
-        Hashing::of(self.params()).ensure_same(keys.hashing)?;
-        match self {
-            Self::Exact(exact) => exact.insert_all(keys).map(|(exact, n)| (Self::Exact(exact), n)),
-            Self::Bare(table) => Ok((Self::Bare(insert_copies(table, &keys)?), keys.len())),
-        }
+    pub fn insert_all(self, keys: KeySet) -> Result<(Self, usize), Refused<Self>> {
+        Refused::unless(self, |stored| stored.edited(Verb::Add, &keys))
     }
 
     /// See [`ExactFilter::remove_all`]. A bare filter loses a copy of every key that it answers
@@ -36,13 +33,17 @@ impl Stored {
     /// # Errors
     ///
     /// As for [`ExactFilter::remove_all`].
-    pub fn remove_all(self, keys: KeySet) -> Result<(Self, usize), Error> {
-        Hashing::of(self.params()).ensure_same(keys.hashing)?;
+    pub fn remove_all(self, keys: KeySet) -> Result<(Self, usize), Refused<Self>> {
+        Refused::unless(self, |stored| stored.edited(Verb::Remove, &keys))
+    }
+
+    fn edited(&self, verb: Verb, keys: &KeySet) -> Result<(Self, usize), Error> {
         match self {
-            Self::Exact(exact) => exact.remove_all(keys).map(|(exact, n)| (Self::Exact(exact), n)),
-            Self::Bare(mut table) => {
-                let removed = exact::remove(&mut table, &keys);
-                Ok((Self::Bare(table), removed))
+            Self::Exact(exact) => exact.edited(verb, keys).map(|(e, n)| (Self::Exact(e), n)),
+            Self::Bare(table) => {
+                let copy = table.try_clone()?;
+                let (table, changed) = edit_bare(verb, copy, counted(keys))?;
+                Ok((Self::Bare(table), changed))
             }
         }
     }
@@ -57,17 +58,4 @@ impl Deref for Stored {
             Self::Bare(table) => table,
         }
     }
-}
-
-fn insert_copies(mut table: HeapFilter, keys: &KeySet) -> Result<HeapFilter, Error> {
-    if !matches!(table.params().placement, Placement::Growing { .. }) {
-        exact::insert(&mut table, keys)?;
-        return Ok(table);
-    }
-    // Sorted keys would crowd one end of a table that has yet to grow, so it grows first.
-    let mut growable = GrowableFilter::try_from(table)?;
-    // The last size holds a few more keys than it promises, so only an insert can tell.
-    growable.reserve(keys.len().min(growable.max_capacity().saturating_sub(growable.len())))?;
-    keys.shards.iter().flatten().try_for_each(|digest| growable.insert(digest))?;
-    Ok(growable.into())
 }

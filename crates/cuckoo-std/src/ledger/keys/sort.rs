@@ -1,25 +1,30 @@
 //! Sorts digests by their leading bits, which takes linear time because hashes spread evenly.
 
-use super::digest::{Digest, SHARD_BITS};
+use super::digest::Digest;
 use super::reserve;
 use crate::Error;
 
 /// A run of at most this many digests is sorted within a core's own cache.
 const CACHED: usize = 8192;
 
-/// Sorts a shard and drops its repeats. `scratch` is only kept for its allocation.
-pub fn sort_shard(shard: &mut Vec<Digest>, scratch: &mut Vec<Digest>) -> Result<(), Error> {
-    reserve(scratch, shard.len().saturating_sub(scratch.len()))?;
-    scratch.resize(shard.len(), Digest::default());
-    let bits = bits_for(shard.len() / (CACHED / 2));
+/// Sorts digests that share their top `skipped` bits, and drops their repeats. `scratch` is only
+/// kept for its allocation.
+pub fn sort(
+    digests: &mut Vec<Digest>,
+    skipped: u32,
+    scratch: &mut Vec<Digest>,
+) -> Result<(), Error> {
+    reserve(scratch, digests.len().saturating_sub(scratch.len()))?;
+    scratch.resize(digests.len(), Digest::default());
+    let bits = bits_for(digests.len() / (CACHED / 2));
     let (mut runs, mut counts) = (vec![0; 1 << bits], Vec::new());
-    distribute(shard, scratch, &mut runs, |digest| digest.digit(SHARD_BITS, bits));
+    distribute(digests, scratch, &mut runs, |digest| digest.digit(skipped, bits));
     let mut start = 0;
     for end in runs {
-        sort_run(&scratch[start..end], &mut shard[start..end], SHARD_BITS + bits, &mut counts);
+        sort_run(&scratch[start..end], &mut digests[start..end], skipped + bits, &mut counts);
         start = end;
     }
-    shard.dedup();
+    digests.dedup();
     Ok(())
 }
 

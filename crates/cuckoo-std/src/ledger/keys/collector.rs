@@ -1,12 +1,15 @@
 //! Gathers keys from many threads, in memory that grows with the distinct ones only.
 
 use std::collections::HashSet;
-use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::{array, fmt, mem};
+use std::sync::Mutex;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::{array, fmt, iter, mem};
 
-use super::digest::{Digest, Hashing, SHARDS};
-use super::sort::{distribute, sort_shard};
+use super::digest::{Digest, Hashing, SHARD_BITS, SHARDS};
+use super::sort::{distribute, sort};
 use super::{KeySet, reserve};
+use crate::ledger::threads::{self, lock};
 use crate::{Error, Params};
 
 /// Keys that are hashed together, and then handed to their shards.
@@ -19,12 +22,15 @@ const SAMPLE: usize = 256;
 pub struct Collector {
     hashing: Hashing,
     piles: [Mutex<Pile>; SHARDS],
+    /// The digests in the piles, with the repeats that have yet to be dropped.
+    held: AtomicUsize,
 }
 
 impl Collector {
     /// For filters with the hasher, seed and key mode of `params`.
     pub fn new(params: Params) -> Self {
-        Self { hashing: Hashing::of(params), piles: array::from_fn(|_| Mutex::default()) }
+        let piles = array::from_fn(|_| Mutex::default());
+        Self { hashing: Hashing::of(params), piles, held: AtomicUsize::new(0) }
     }
 
     /// Adds keys, which is fastest with a thousand or more a call.
@@ -38,8 +44,12 @@ impl Collector {
             self.hashing.digest(keys, digests)?;
             let (mut start, mut ends) = (0, [0; SHARDS]);
             distribute(&digests[..keys.len()], sharded, &mut ends, Digest::shard);
+            self.held.fetch_add(keys.len(), Relaxed);
             for (pile, end) in self.piles.iter().zip(ends) {
-                lock(pile).extend(&sharded[mem::replace(&mut start, end)..end])?;
+                let repeats = lock(pile).extend(&sharded[mem::replace(&mut start, end)..end])?;
+                if repeats > 0 {
+                    self.held.fetch_sub(repeats, Relaxed);
+                }
             }
         }
         Ok(())
@@ -51,10 +61,21 @@ impl Collector {
     ///
     /// [`Error::OutOfMemory`].
     pub fn take(&self) -> Result<KeySet, Error> {
-        let shards = self.piles.each_ref().map(|pile| mem::take(&mut *lock(pile)).digests);
-        let mut keys = KeySet { hashing: self.hashing, shards: shards.into() };
-        keys.for_each_shard(|_, shard, scratch| sort_shard(shard, scratch))?;
-        Ok(keys)
+        let mut shards = self.piles.each_ref().map(|pile| mem::take(&mut *lock(pile)).digests);
+        let len = shards.iter().map(Vec::len).sum();
+        self.held.fetch_sub(len, Relaxed);
+        let queue = Mutex::new(shards.iter_mut());
+        threads::run(threads::for_keys(len), || {
+            let mut scratch = Vec::new();
+            iter::from_fn(|| lock(&queue).next())
+                .try_for_each(|shard| sort(shard, SHARD_BITS, &mut scratch))
+        })?;
+        Ok(KeySet { hashing: self.hashing, shards: shards.into() })
+    }
+
+    /// The memory that the keys take, in bytes.
+    pub(super) fn size(&self) -> usize {
+        self.held.load(Relaxed) * size_of::<Digest>()
     }
 }
 
@@ -73,19 +94,21 @@ struct Pile {
 }
 
 impl Pile {
+    /// Returns how many repeats it dropped to make room.
     #[inline]
-    fn extend(&mut self, digests: &[Digest]) -> Result<(), Error> {
+    fn extend(&mut self, digests: &[Digest]) -> Result<usize, Error> {
+        let expected = self.digests.len() + digests.len();
         if self.digests.capacity() - self.digests.len() < digests.len() {
             self.make_room(digests.len())?;
         }
         self.digests.extend_from_slice(digests);
         let sampled =
-            digests.iter().filter(|digest| (digest.extra() as usize).is_multiple_of(SAMPLE));
+            digests.iter().filter(|digest| (digest.hash() as usize).is_multiple_of(SAMPLE));
         for digest in sampled {
             self.sample.try_reserve(1).map_err(|_| Error::OutOfMemory(self.sample.len() * 8))?;
             self.sample.insert(digest.extra());
         }
-        Ok(())
+        Ok(expected - self.digests.len())
     }
 
     /// Sorting early only pays if it drops repeats, and the sample shows whether it would.
@@ -98,13 +121,9 @@ impl Pile {
             return reserve(&mut self.digests, if len == 0 { needed + 64 } else { MAPPED });
         }
         if self.sample.len() * SAMPLE < len - len / 8 {
-            sort_shard(&mut self.digests, &mut Vec::new())?;
+            sort(&mut self.digests, SHARD_BITS, &mut Vec::new())?;
         }
         let more = needed + self.digests.len() / 5;
         reserve(&mut self.digests, more)
     }
-}
-
-fn lock(pile: &Mutex<Pile>) -> MutexGuard<'_, Pile> {
-    pile.lock().unwrap_or_else(PoisonError::into_inner)
 }

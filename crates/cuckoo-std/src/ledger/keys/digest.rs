@@ -4,11 +4,16 @@ use std::cmp::Ordering;
 
 use bytemuck::{Pod, Zeroable};
 
+use crate::kind::{self, Detail};
 use crate::{Error, Field, HasherId, Key, KeyHasher, KeyMode, Murmur3, Params, SipHash, Xxh3};
 
 /// Sets are cut by the top bits of their digests into shards, which fit a cache and a core each.
 pub const SHARD_BITS: u32 = 6;
 pub const SHARDS: usize = 1 << SHARD_BITS;
+
+/// More top bits cut a set into cells, the least that can be read of it.
+pub const CELL_BITS: u32 = 12;
+pub const CELLS: usize = 1 << CELL_BITS;
 
 /// Turns the filter's seed into that of the extra bits.
 const EXTRA_SEED: u128 = 0x9e37_79b9_7f4a_7c15;
@@ -49,6 +54,11 @@ impl Digest {
     }
 
     #[inline(always)]
+    pub fn cell(self) -> usize {
+        self.digit(0, CELL_BITS)
+    }
+
+    #[inline(always)]
     pub fn value(self) -> u128 {
         u128::from(self.hash()) << 64 | u128::from(self.extra())
     }
@@ -75,28 +85,38 @@ impl Key for Digest {
     }
 }
 
-/// The parameters that decide a key's digest.
+/// The parameters that decide a key's digest, and what a filter needs to find such keys.
 #[derive(Clone, Copy)]
 pub struct Hashing {
     hasher: HasherId,
-    key_mode: KeyMode,
     seed: u128,
+    pub key_mode: KeyMode,
+    pub detail: Detail,
 }
 
 impl Hashing {
-    pub fn of(Params { hasher, key_mode, seed, .. }: Params) -> Self {
-        Self { hasher, key_mode, seed }
+    pub fn of(Params { hasher, key_mode, detail, seed, .. }: Params) -> Self {
+        Self { hasher, key_mode, detail, seed }
     }
 
-    /// Fails with [`Error::Mismatch`] if the two would give a key different digests.
-    pub fn ensure_same(self, other: Self) -> Result<(), Error> {
-        let params = |Self { hasher, key_mode, seed }| Params {
-            hasher,
-            key_mode,
-            seed,
-            ..Params::new(0, 0)
-        };
-        params(self).ensure_same(&params(other))
+    /// Fails with [`Error::Mismatch`] if the filter would give a key another digest.
+    pub fn ensure_suits(self, filter: Params) -> Result<(), Error> {
+        let is_hex = |mode| matches!(mode, KeyMode::Hex | KeyMode::Digests);
+        let are_hex = is_hex(self.key_mode) && is_hex(filter.key_mode);
+        let key_mode = if are_hex { filter.key_mode } else { self.key_mode };
+        filter.ensure_same(&Params { hasher: self.hasher, seed: self.seed, key_mode, ..filter })
+    }
+
+    /// The parameters with which the filter finds these keys as well as its own.
+    pub fn admit_to(self, filter: Params) -> Result<Params, Error> {
+        self.ensure_suits(filter)?;
+        kind::unite(&filter, &Params { key_mode: self.key_mode, detail: self.detail, ..filter })
+    }
+
+    /// Whether an entry can be several keys, and a query several probes. All of an entry's keys but
+    /// one are its echoes, which the lowest extra bit marks.
+    pub fn has_echoes(self) -> bool {
+        matches!(self.key_mode, KeyMode::Domains | KeyMode::Addresses)
     }
 
     /// Fills `digests` with those of `keys`.
@@ -106,6 +126,12 @@ impl Hashing {
             HasherId::Murmur3 => self.digest_with::<Murmur3>(keys, digests),
             HasherId::SipHash => self.digest_with::<SipHash>(keys, digests),
             HasherId::Custom(_) => return Err(Error::Mismatch(Field::Hasher)),
+        }
+        if self.has_echoes() {
+            for (digest, key) in digests.iter_mut().zip(keys) {
+                let is_echo = kind::is_echo(self.key_mode, key.as_ref());
+                *digest = Digest::new(digest.hash(), digest.extra() & !1 | u32::from(is_echo));
+            }
         }
         Ok(())
     }
