@@ -1,6 +1,7 @@
 //! Exit statuses, and what is said about an error.
 
 use std::io;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use cuckoo_std::ledger::{LedgerError, StoreError};
 use cuckoo_std::{Error, Field, LoadError};
@@ -22,6 +23,18 @@ impl Status {
     }
 }
 
+static IS_COMMITTING: AtomicBool = AtomicBool::new(false);
+
+/// Status 2 says that nothing changed. So from here on the command must not end for want of memory.
+pub fn start_committing() {
+    IS_COMMITTING.store(true, Ordering::Relaxed);
+}
+
+/// Whether a file may have been replaced.
+pub fn is_committing() -> bool {
+    IS_COMMITTING.load(Ordering::Relaxed)
+}
+
 /// Prints an error, with a way out where there is a usual one.
 pub fn report(error: &anyhow::Error) -> Status {
     if error.downcast_ref().is_some_and(is_closed_pipe) {
@@ -31,7 +44,9 @@ pub fn report(error: &anyhow::Error) -> Status {
     if let Some(hint) = hint(error) {
         note(format_args!("hint: {hint}"));
     }
-    if error.downcast_ref().is_some_and(is_full) { Status::Full } else { Status::Error }
+    let is_full = error.downcast_ref().is_some_and(is_full)
+        || matches!(error.downcast_ref(), Some(StoreError::Full(..)));
+    if is_full { Status::Full } else { Status::Error }
 }
 
 /// Whether whoever reads the output has seen enough, as `head` does.
@@ -56,7 +71,21 @@ fn hint(error: &anyhow::Error) -> Option<&'static str> {
             "restore both files from one backup, or remove the ledger and build the filter again. \
              `cuckoo check` does not need the ledger",
         ),
-        StoreError::Occupied(..) => Some("choose another name after -o, or remove that file"),
+        StoreError::Occupied(..) => Some("move that file away, or choose another name"),
+        StoreError::Dash => Some("write ./- for a file of that name"),
+        StoreError::NoLedger(_) => Some("build it again without --no-ledger"),
+        StoreError::Drastic { .. } => {
+            Some("this is how a failed download looks. If the list is whole, use --force")
+        }
+        StoreError::Unmergeable(.., Field::KeyMode) => Some(
+            "build both with the same options for keys. A filter of text from release 0.1.0 \
+             merges with one that is built with --format 1",
+        ),
+        StoreError::Unmergeable(..) => Some("build both with the same --seed and --hasher"),
+        StoreError::Keys(Error::ErrorRate) => Some(
+            "a query takes too many probes for the filter's error rate. Build it again with a \
+             higher --error-rate",
+        ),
         _ => None,
     }
 }

@@ -1,9 +1,8 @@
 //! `cuckoo add`
 
 use anyhow::Result;
-use cuckoo_std::ledger::Stored;
 
-use super::update::{Update, Updated, failure, summary};
+use super::update::{Update, describe};
 use crate::exit::Status;
 use crate::text::{count, keys, note};
 
@@ -26,27 +25,13 @@ Examples:
 
 impl Add {
     pub fn run(self) -> Result<Status> {
-        let path = &self.update.filter;
-        let Updated { stored, before, given, changed } = self.update.apply(|stored, keys| {
-            let advice = match &stored {
-                Stored::Exact(exact) if exact.is_fixed() => "it was built with --fixed",
-                Stored::Exact(_) => "the keys collide: build it with --hasher siphash",
-                Stored::Bare(_) => "without a ledger it cannot be rebuilt",
-            };
-            stored.insert_all(keys).map_err(|error| failure(path, error, advice))
-        })?;
-
-        let (path, buckets) = (path.display(), stored.params().buckets);
-        if buckets != before.buckets {
-            let how = if matches!(stored, Stored::Exact(_)) { "rebuilt" } else { "grown" };
-            let (from, to) = (count(before.buckets), count(buckets));
-            note(format_args!("{path}: out of room, so {how} from {from} to {to} buckets"));
-        }
-        let remark = match stored {
-            Stored::Exact(_) => format!("{} already there", count(given - changed)),
-            Stored::Bare(_) => "as copies, since there is no ledger".into(),
+        let outcome = self.update.apply(|turn, keys| Ok(turn.add(keys)?))?;
+        let remark = match outcome.has_ledger {
+            true => format!("{} already there", count(outcome.given - outcome.added)),
+            false => "as copies, since there is no ledger".into(),
         };
-        note(format_args!("{path}: added {} ({remark}); now {}", keys(changed), summary(&stored)));
+        let (path, added) = (self.update.filter.display(), keys(outcome.added));
+        note(format_args!("{path}: added {added} ({remark}); now {}", describe(&outcome)));
         Ok(Status::Success)
     }
 }

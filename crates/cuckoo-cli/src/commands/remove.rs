@@ -1,9 +1,9 @@
 //! `cuckoo remove`
 
 use anyhow::{Result, bail};
-use cuckoo_std::ledger::Stored;
+use cuckoo_std::ledger::{Outcome, Store};
 
-use super::update::{Update, Updated, summary};
+use super::update::{Update, describe};
 use crate::exit::Status;
 use crate::text::{count, keys, note, percent};
 
@@ -30,19 +30,21 @@ Examples:
 impl Remove {
     pub fn run(self) -> Result<Status> {
         let path = self.update.filter.display();
-        let Updated { stored, given, changed, .. } = self.update.apply(|stored, keys| {
-            if matches!(stored, Stored::Bare(_)) && !self.force {
+        let outcome = self.update.apply(|turn, keys| {
+            if !turn.has_ledger()? && !self.force {
+                let header = Store::at(&self.update.filter)?.header()?;
                 bail!(
                     "{path} has no ledger, so it cannot tell its keys from false positives. Each \
                      key that was never added has a {} chance to erase a real one. If you are \
                      sure of the keys, use --force",
-                    percent(stored.false_positive_rate())
+                    percent(header.params.false_positive_rate(header.len))
                 );
             }
-            Ok(stored.remove_all(keys)?)
+            Ok(turn.remove(keys)?)
         })?;
-        let (removed, skipped, now) = (keys(changed), count(given - changed), summary(&stored));
-        note(format_args!("{path}: removed {removed} ({skipped} not there); now {now}"));
-        Ok(Status::found(changed == given))
+        let Outcome { given, removed, .. } = outcome;
+        let (gone, skipped, now) = (keys(removed), count(given - removed), describe(&outcome));
+        note(format_args!("{path}: removed {gone} ({skipped} not there); now {now}"));
+        Ok(Status::found(removed == given))
     }
 }

@@ -57,3 +57,13 @@ fn memory_can_run_out_at_any_point_without_an_abort() {
         }
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_filter_from_a_pipe_takes_the_memory_that_it_takes_from_a_file() {
+    // Just past 64 MiB, where a buffer that doubles would take 128.
+    let sandbox = Sandbox::with_filter("--bits 16 --buckets 8400000 --no-ledger", "tulip");
+    sandbox.shell("cat f | (ulimit -v 100000; $CUCKOO info /dev/stdin)").exits(0);
+    let header_alone = "head -c 100 f | (ulimit -v 50000; $CUCKOO info /dev/stdin)";
+    sandbox.shell(header_alone).refuses("truncated");
+}

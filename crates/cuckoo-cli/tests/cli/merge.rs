@@ -35,3 +35,26 @@ fn what_differs_is_named() {
         assert!(!sandbox.path("out").exists());
     }
 }
+
+#[test]
+fn a_fixed_filter_that_is_full_to_the_brim_merges_with_itself() {
+    let sandbox = Sandbox::with_filter("--buckets 500 --fixed", list(0..1900));
+    // Inserts one by one reach a load at which a new table of the same keys may not come out.
+    for key in 1900..2000 {
+        sandbox.run(&format!("add f -k key-{key}"));
+    }
+    let before = sandbox.snapshot();
+    sandbox.run("merge -o f f f").exits(0);
+    assert!(sandbox.snapshot() == before);
+}
+
+#[test]
+#[cfg(unix)]
+fn more_filters_merge_than_a_process_can_have_open() {
+    let sandbox = Sandbox::new();
+    for n in 0..150 {
+        sandbox.pipe(&format!("build -o {n}.cf --seed 1"), list(n..n + 3)).exits(0);
+    }
+    sandbox.shell("ulimit -n 128; $CUCKOO merge -o f *.cf").exits(0).says("152 keys");
+    assert_eq!(sandbox.found(list(0..152)), 152);
+}

@@ -1,5 +1,9 @@
 //! Writes are atomic, take turns, and destroy nothing else.
 
+#[cfg(target_os = "linux")]
+mod access;
+mod released;
+
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
@@ -94,7 +98,7 @@ fn a_write_that_runs_out_of_space_changes_nothing() {
         let sandbox = Sandbox::with_filter(options, list(0..len));
         let before = sandbox.snapshot();
         for command in ["add f -k new", "build -o f -k new -n 100k --no-ledger"] {
-            let script = format!("trap '' XFSZ; ulimit -f 64; $CUCKOO {command}");
+            let script = format!("ulimit -f 64; $CUCKOO {command}");
             sandbox.shell(&script).refuses("cannot write");
             assert!(sandbox.snapshot() == before);
         }
@@ -122,4 +126,56 @@ fn a_symlink_stays_and_its_target_is_written() {
     sandbox.run("add links/current -k daisy").exits(0);
     assert!(sandbox.path("links/current").is_symlink());
     sandbox.run("remove f -k tulip -k daisy").exits(0);
+}
+
+#[test]
+fn a_waiting_ledger_that_is_not_whole_blocks_nobody_and_replaces_nothing() {
+    let sandbox = Sandbox::with_filter("", list(0..10));
+    let (before, ledger) = (sandbox.snapshot(), sandbox.read("f.ledger"));
+    for len in [0, 5, 84, ledger.len() - 1] {
+        sandbox.write("f.ledger.next", &ledger[..len]);
+        sandbox.run("info f").exits(0);
+        sandbox.run("add f -k key-0").exits(0).says("1 already there");
+        assert!(sandbox.snapshot() == before);
+    }
+    sandbox.write("f.ledger.next", "dear diary");
+    sandbox.run("add f -k tulip").refuses("f.ledger.next: not overwritten");
+    assert_eq!(sandbox.read("f.ledger.next"), b"dear diary");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_stale_ledger_is_refused_even_if_the_table_has_the_same_bytes() {
+    let sandbox = Sandbox::with_filter("--bits 8 --buckets 2 --fixed", "tulip");
+    let (table, stale) = (sandbox.read("f"), sandbox.read("f.ledger"));
+    let filter = sandbox.filter();
+    let lookalikes = list(0..10_000);
+    let twin = lookalikes.lines().find(|key| filter.locate(key) == filter.locate("tulip")).unwrap();
+    sandbox.run("remove f -k tulip").exits(0);
+    sandbox.run(&format!("add f -k {twin}")).exits(0);
+    assert!(sandbox.read("f") == table);
+
+    sandbox.write("f.ledger", stale);
+    sandbox.run("remove f -k tulip").refuses("another version");
+    // Both files from the one backup belong together again.
+    thread::sleep(Duration::from_millis(20));
+    sandbox.write("f", table);
+    sandbox.run("remove f -k tulip").exits(0);
+}
+
+#[test]
+fn a_dash_is_never_the_name_of_a_file_that_is_written() {
+    let sandbox = Sandbox::with_filter("", "tulip");
+    for command in ["build -o - -k a", "merge -o - f f", "add - -k a", "sync - -k a"] {
+        sandbox.run(command).refuses("`-`");
+    }
+    assert_eq!(sandbox.names(), ["f", "f.ledger"]);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_filter_is_read_from_a_pipe_and_never_written_to_one() {
+    let sandbox = Sandbox::with_filter("--no-ledger", list(0..10));
+    sandbox.pipe("info /dev/stdin", sandbox.read("f")).exits(0).prints(&sandbox.run("info f").out);
+    sandbox.pipe("add /dev/stdin -k a", sandbox.read("f")).refuses("only a file");
 }
