@@ -1,101 +1,100 @@
-//! The key reader agrees with a naive one, however the bytes arrive.
+//! The reader of lines, tables and JSON agrees with naive ones, however the bytes arrive.
 
 #![no_main]
 
-use std::io::{self, Read};
-use std::num::NonZeroUsize;
+use std::io::{self, Cursor, Read};
+use std::num::NonZeroU32;
 
-use cuckoo_cli::keys::{Block, Blocks, Column, Syntax};
-use cuckoo_std::KeyMode;
+use cuckoo_cli::keys::{Chunk, Field, Layout, Mark, Reader, decode};
 
-/// Each line that has a key with that key, and then the number of lines or that of the bad one.
-type Keys = (Vec<(Vec<u8>, Vec<u8>)>, Result<usize, usize>);
+/// Each line with its value and its mark, and whether the file was read to its end.
+type Lines = (Vec<(Vec<u8>, Vec<u8>, Mark)>, bool);
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let Some((&[mode, field, step], text)) = bytes.split_first_chunk() else { return };
-    let key_mode = [KeyMode::Trimmed, KeyMode::Raw, KeyMode::Hex][usize::from(mode % 3)];
-    let delimiter = [None, Some(b','), Some(b' '), Some(b'\t')][usize::from(field / 4 % 4)];
-    let column = NonZeroUsize::new((field % 4).into()).map(|number| Column { number, delimiter });
-    let syntax = Syntax { key_mode, column };
+    let Some((&[flags, field, step], text)) = bytes.split_first_chunk() else { return };
+    let delimiter = [None, Some(b','), Some(b' '), Some(b'\t')][usize::from(field / 8 % 4)];
+    let field = match field % 8 {
+        4 => Some(Field::Name(b"a"[..].into())),
+        5 => Some(Field::Name(b"a.b"[..].into())),
+        number => NonZeroU32::new((number % 4).into()).map(Field::Number),
+    };
+    let layout =
+        Layout { field, delimiter, has_header: flags & 1 != 0, is_line_by_line: flags & 2 != 0 };
 
-    // Binary files are refused.
-    let Some(whole) = read(text, syntax) else { return };
-    assert_eq!(read(Trickle(text, usize::from(step) + 1), syntax).as_ref(), Some(&whole));
-    if let Ok(text) = str::from_utf8(text)
-        && !text.contains('\u{feff}')
-    {
-        let utf16 = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect();
-        assert_eq!(read(io::Cursor::<Vec<u8>>::new(utf16), syntax).as_ref(), Some(&whole));
-        if delimiter.is_none() || !text.contains('"') {
-            assert_eq!(whole, naive(text, syntax));
+    let whole = read(Cursor::new(text.to_vec()), &layout);
+    let trickled = read(Trickle(Cursor::new(text.to_vec()), u64::from(step) + 1), &layout);
+    let Ok(text) = str::from_utf8(text) else { return };
+    if text.contains('\u{feff}') || !whole.1 {
+        return;
+    }
+    // A header that spans lines is whole only if it arrives at once.
+    let has_quotes = text.contains('"');
+    if !has_quotes || whole.0.first().is_some_and(|(.., mark)| mark.is_key()) && step == 255 {
+        assert_eq!(trickled, whole);
+    }
+    let utf16 = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect();
+    if text.len() < 1000 && !has_quotes {
+        assert_eq!(read(Cursor::<Vec<u8>>::new(utf16), &layout), whole);
+    }
+    if layout.is_line_by_line {
+        assert_eq!(whole.0.len(), text.split_terminator('\n').count());
+    }
+    for (line, value, _) in whole.0.iter().filter(|(.., mark)| mark.is_key()) {
+        if let Some(naive) = naive(str::from_utf8(line).unwrap(), text, &layout) {
+            assert_eq!(value, naive.as_bytes());
         }
     }
-    if !text.contains(&b'\n') && !text.contains(&b'\r') && !text.contains(&0) {
-        let cell = text.split(|&c| c == b'"').collect::<Vec<_>>().join(&b"\"\""[..]);
-        let column = Some(Column { number: NonZeroUsize::new(2).unwrap(), delimiter: Some(b',') });
-        let line = [b"a,\"", &cell[..], b"\",c"].concat();
-        let keys = read(&line[..], Syntax { key_mode: KeyMode::Raw, column });
-        assert_eq!(keys, Some((vec![(line, text.to_vec())], Ok(1))));
+    if !text.contains('\0') {
+        let record = format!("a,\"{}\",c", text.replace('"', "\"\""));
+        let field = NonZeroU32::new(2).map(Field::Number);
+        let layout = Layout { field, delimiter: Some(b','), ..Layout::default() };
+        let table = Trickle(Cursor::new(format!("x,y\n{record}").into()), u64::from(step) + 1);
+        assert_eq!(read(table, &layout).0[1..], [(record.into(), text.into(), Mark::Key)]);
     }
 });
 
 /// Gives a few bytes a call, as a pipe may.
-struct Trickle<'a>(&'a [u8], usize);
+struct Trickle(Cursor<Vec<u8>>, u64);
 
-impl Read for Trickle<'_> {
+impl Read for Trickle {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0.by_ref().take(self.1 as u64).read(buffer)
+        self.0.by_ref().take(self.1).read(buffer)
     }
 }
 
-fn read(reader: impl Read + Send, syntax: Syntax) -> Option<Keys> {
-    let (mut blocks, mut block) = (Blocks::new(reader), Block::default());
-    let (mut keys, mut outcome) = (Vec::new(), Ok(0));
-    while blocks.read(&mut block).ok()? {
-        let Ok(count) = outcome else { continue };
-        let parsed = syntax.parse(block.text(), |batch| {
-            for (line, key) in batch.lines.iter().zip(batch.keys) {
-                keys.push((line.to_vec(), syntax.key_mode.trim(key).to_vec()));
-            }
-        });
-        outcome = parsed.map(|lines| count + lines).map_err(|bad| count + bad.index);
-    }
-    Some((keys, outcome))
-}
-
-fn naive(text: &str, Syntax { key_mode, column }: Syntax) -> Keys {
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    let mut keys = Vec::new();
-    for (index, line) in text.lines().enumerate() {
-        let keeps_spaces = key_mode == KeyMode::Raw && column.is_none();
-        if if keeps_spaces { line } else { line.trim_ascii() }.is_empty() {
-            continue;
+fn read(bytes: impl Read + Send + 'static, layout: &Layout) -> Lines {
+    let Ok(text) = decode(Box::new(bytes)) else { return (Vec::new(), false) };
+    // A few compressed bytes can stand for any number.
+    let mut reader = Reader::new(text.take(1 << 20), layout.clone());
+    let (mut chunk, mut lines) = (Chunk::default(), Vec::new());
+    loop {
+        match reader.read(&mut chunk) {
+            Ok(true) => chunk.batches(|batch| {
+                for (i, line) in batch.lines.iter().enumerate() {
+                    lines.push((line.to_vec(), batch.values[i].to_vec(), batch.marks[i]));
+                }
+            }),
+            ended => return (lines, ended.is_ok()),
         }
-        let field = column.map_or(Some(line), |Column { number, delimiter }| match delimiter {
-            Some(delimiter) => line.split(char::from(delimiter)).nth(number.get() - 1),
-            None => line.split([' ', '\t']).filter(|f| !f.is_empty()).nth(number.get() - 1),
-        });
-        let key = field.and_then(|field| match key_mode {
-            KeyMode::Hex => naive_hex(field.trim_ascii()),
-            _ => Some(key_mode.trim(field.as_bytes()).to_vec()),
-        });
-        let Some(key) = key else { return (keys, Err(index)) };
-        keys.push((line.into(), key));
     }
-    (keys, Ok(text.lines().count()))
 }
 
-fn naive_hex(text: &str) -> Option<Vec<u8>> {
-    let separators = [':', '-', '.', ' '];
-    let digits = text.strip_prefix("0x").or(text.strip_prefix("0X")).unwrap_or(text);
-    let is_hex =
-        |group: &str| group.len().is_multiple_of(2) && group.chars().all(|c| c.is_ascii_hexdigit());
-    let is_framed = [digits.chars().next(), digits.chars().next_back()]
-        .iter()
-        .all(|c| c.is_some_and(|c| c.is_ascii_hexdigit()));
-    (text.is_empty() || is_framed && digits.split(separators).all(is_hex)).then(|| {
-        let digits = digits.replace(separators, "");
-        let byte = |i| u8::from_str_radix(&digits[i..i + 2], 16).unwrap();
-        (0..digits.len()).step_by(2).map(byte).collect()
-    })
+/// The value of a line of `file`, where that is simple to tell.
+fn naive(line: &str, file: &str, layout: &Layout) -> Option<String> {
+    match (&layout.field, layout.delimiter) {
+        (None, _) => Some(line.into()),
+        (Some(Field::Name(name)), _) if **name == *b"a" && file.starts_with('{') => {
+            let object: serde_json::Value = serde_json::from_str(line).ok()?;
+            object["a"].as_str().map(Into::into)
+        }
+        (Some(Field::Name(_)), _) => None,
+        _ if file.contains("sep") || line.contains('"') => None,
+        (Some(Field::Number(number)), delimiter) => {
+            let fields: Vec<_> = match delimiter {
+                Some(delimiter) => line.split(char::from(delimiter)).collect(),
+                None => line.split([' ', '\t']).filter(|field| !field.is_empty()).collect(),
+            };
+            Some(fields[number.get() as usize - 1].into())
+        }
+    }
 }

@@ -8,6 +8,8 @@
 mod commands;
 mod exit;
 pub mod keys;
+pub mod kinds;
+mod list;
 mod number;
 mod progress;
 mod text;
@@ -30,7 +32,7 @@ struct Cli {
 
 const EXAMPLES: &str = "\
 Examples:
-  cuckoo build -o bad.cf hosts.txt        make a filter from a list, one key a line
+  cuckoo build -o bad.cf hosts.txt        make a filter from a list of keys
   cuckoo check bad.cf visits.txt          print the lines that may be on the list
   cuckoo add bad.cf -k phish.example      change the list
   cuckoo remove bad.cf unbanned.txt

@@ -44,6 +44,11 @@ impl Progress {
         self.bar.clone()
     }
 
+    /// Takes the bar off the screen while `print` writes there.
+    pub fn pause(&self, print: impl FnOnce()) {
+        self.bar.suspend(print);
+    }
+
     fn show(&self, name: &'static str, template: &str) {
         if self.painter.is_some() {
             self.bar.set_style(ProgressStyle::with_template(template).expect("a valid template"));

@@ -36,7 +36,12 @@ pub fn count(number: usize) -> impl Display {
 
 /// `1 key`, `1,234 keys`
 pub fn keys(number: usize) -> String {
-    format!("{} key{}", count(number), if number == 1 { "" } else { "s" })
+    counted(number, "key")
+}
+
+/// `1 line`, `1,234 lines`
+pub fn counted(number: usize, noun: &str) -> String {
+    format!("{} {noun}{}", count(number), if number == 1 { "" } else { "s" })
 }
 
 /// `1.62 MiB`

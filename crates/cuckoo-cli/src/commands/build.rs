@@ -3,30 +3,29 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
-use cuckoo_std::ledger::{ExactFilter, Store, Stored};
+use cuckoo_std::ledger::{Recipe, Store};
+use cuckoo_std::paged::Trailer;
 use cuckoo_std::{HasherId, KeyMode, Params};
 
+use super::mode::{self, Mode};
 use super::shape::{self, Width};
-use super::update::{failure, summary};
+use super::update::{commit_draft, describe};
 use crate::exit::Status;
-use crate::keys::Input;
+use crate::list::{Gathered, Input};
 use crate::number;
 use crate::progress::Progress;
 use crate::text::note;
 
 /// Make a filter from a list of keys
 ///
-/// The filter sizes itself, and repeated keys count once. FILTER.ledger is written beside it, so
-/// that `add`, `remove` and `merge` are exact. Ship FILTER alone.
+/// The filter sizes itself, and FILTER.ledger is written beside it for exact updates. A list that is
+/// plainly of domains, address ranges or counted digests is read as such, and any other as text.
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Build {
     /// The filter to write
     #[arg(short, long, value_name = "FILTER")]
     output: PathBuf,
-
-    #[command(flatten)]
-    input: Input,
 
     #[command(flatten)]
     width: Width,
@@ -51,79 +50,98 @@ pub struct Build {
     #[arg(long, value_name = "NAME", default_value = "xxh3", value_parser = shape::hasher())]
     hasher: HasherId,
 
-    /// Treat A to Z as a to z
-    #[arg(short, long)]
-    ignore_case: bool,
-
-    /// Keys are bytes written in hex, such as digests and MAC addresses
-    #[arg(long, conflicts_with_all = ["ignore_case", "raw"])]
-    hex: bool,
-
-    /// Keep the spaces around a key
-    #[arg(long)]
-    raw: bool,
-
     /// Write the filter alone
     #[arg(long)]
     no_ledger: bool,
+
+    /// 1 writes a file that release 0.1 can read
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=2))]
+    format: Option<u16>,
+
+    #[command(flatten)]
+    input: Input,
+
+    #[command(flatten)]
+    mode: Mode,
 }
 
 const EXAMPLES: &str = "\
 Examples:
-  cuckoo build -o bad.cf hosts.txt --ignore-case
-  cuckoo build -o urls.cf feed.csv --field 3 --delimiter , --error-rate 0.01%
-  gzip -dc sha1.txt.gz | cuckoo build -o leaked.cf --hex --compact --no-ledger
+  cuckoo build -o bad.cf hosts.txt
+  cuckoo build -o urls.cf feed.csv --field url --error-rate 0.01%
+  cuckoo build -o leaked.cf sha1.txt.gz --hex --compact --no-ledger
   cuckoo build -o macs.cf macs.txt --hex --hasher murmur3 --bits 16 --buckets 1024 --fixed";
 
 impl Build {
     pub fn run(self) -> Result<Status> {
-        let params = self.params()?;
-        ensure!(self.output.as_os_str() != "-", "-o takes the name of a file, and not `-`");
+        let sized = self.sized()?;
         let store = Store::at(&self.output)?;
         store.ensure_replaceable()?;
 
         let progress = Progress::new(!self.input.is_typed());
-        let keys = self.input.collect(params, &progress)?;
+        let list = self.input.open(&progress)?;
+        let picked = list.listing().filter(|_| self.mode.is_open() && !self.input.text);
+        let (key_mode, detail) = self.mode.choose(picked);
+        let read_as = self.in_format(Params { key_mode, detail, ..sized })?;
+        let gathered = list.gather(&store, read_as)?;
         let is_sized = self.capacity.or(self.buckets).is_some();
-        if keys.is_empty() && !is_sized {
+        if gathered.keys.is_empty() && !is_sized {
             bail!("the input has no keys. To start an empty filter, give --capacity or --buckets");
         }
+        let params = self.in_format(self.settle(read_as, &gathered))?;
+        let recipe = Recipe {
+            params,
+            exact_size: self.buckets.is_some() || self.fixed && is_sized,
+            fixed: self.fixed,
+            error_rate: self.width.rate(),
+            ledger: !self.no_ledger,
+            trailer: if self.format == Some(1) { Trailer::Never } else { Trailer::WhereUseful },
+        };
         progress.step("building");
-        let advice = format!("{} do not fit the size given", crate::text::keys(keys.len()));
-        let mut filter = if self.buckets.is_some() || self.fixed && is_sized {
-            ExactFilter::build_fixed(params, keys)
-        } else {
-            ExactFilter::build(params, keys)
-        }
-        .map_err(|error| failure(&self.output, error, &advice))?;
-        filter.set_fixed(self.fixed);
-        let stored =
-            if self.no_ledger { Stored::Bare(filter.into_filter()) } else { Stored::Exact(filter) };
+        let turn = store.lock()?;
+        let draft = turn.build(recipe, gathered.keys.with_kind(params.key_mode, params.detail))?;
         progress.step("saving");
-        store.lock()?.save(&stored)?;
+        let outcome = commit_draft(draft)?;
         drop(progress);
 
-        let outgrown = is_sized && stored.params().buckets > params.buckets;
+        let outgrown = is_sized && outcome.params.buckets > params.buckets;
         let remark = if outgrown { ", sized for more keys than --capacity" } else { "" };
-        note(format_args!("{}: {}{remark}", self.output.display(), summary(&stored)));
+        let kind = picked.map_or(String::new(), |it| format!("; read as {it} ({})", it.option()));
+        note(format_args!("{}: {}{remark}{kind}", self.output.display(), describe(&outcome)));
         Ok(Status::Success)
     }
 
-    /// Checked before any input is read.
-    fn params(&self) -> Result<Params> {
-        let sized = self.width.params(self.capacity.unwrap_or(0))?;
+    /// All but the kind of key, checked before any input is read.
+    fn sized(&self) -> Result<Params> {
+        let sized = self.width.params(self.capacity.unwrap_or(0), self.hasher)?;
         let buckets = self.buckets.unwrap_or(sized.buckets);
         ensure!(buckets > 0 && buckets.is_multiple_of(2), "--buckets must be even, and not 0");
-        let key_mode = match (self.hex, self.raw, self.ignore_case) {
-            (true, ..) => KeyMode::Hex,
-            (_, true, true) => KeyMode::RawIgnoreCase,
-            (_, true, false) => KeyMode::Raw,
-            (_, false, true) => KeyMode::IgnoreCase,
-            (_, false, false) => KeyMode::Trimmed,
-        };
-        let seed = self.seed.unwrap_or(sized.seed);
-        let params = Params { buckets, key_mode, seed, hasher: self.hasher, ..sized };
+        let params = Params { buckets, seed: self.seed.unwrap_or(sized.seed), ..sized };
         params.image_len()?;
         Ok(params)
+    }
+
+    /// Adds what only the whole list can tell.
+    fn settle(&self, params: Params, list: &Gathered) -> Params {
+        let (key_mode, detail) = match list.digest_len {
+            Some(len) => mode::digests(len),
+            // Such a filter is usually for a program to fill, and its keys may be any bytes.
+            None if list.keys.is_empty() && self.mode.is_default() && !self.input.text => {
+                (KeyMode::Verbatim, list.detail)
+            }
+            None => (params.key_mode, list.detail),
+        };
+        Params { key_mode, detail, ..params }
+    }
+
+    fn in_format(&self, params: Params) -> Result<Params> {
+        if self.format != Some(1) {
+            return Ok(params);
+        }
+        Ok(Params {
+            key_mode: mode::in_format_1(params.key_mode)?,
+            detail: Default::default(),
+            ..params
+        })
     }
 }

@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use cuckoo_std::kind::{self, SUBDOMAINS};
 use cuckoo_std::ledger::{LedgerHeader, Store};
 use cuckoo_std::{
     GrowableFilter, HEADER_LEN, HasherId, HeapFilter, KeyMode, Params, Placement, SLOTS, keys_for,
@@ -16,7 +17,7 @@ use crate::text::{count, keys, percent, size, write_rows};
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Info {
-    /// The filter to describe
+    /// The filter to describe, or `-` for standard input
     filter: PathBuf,
 
     /// Print one JSON object
@@ -35,7 +36,11 @@ Examples:
 
 impl Info {
     pub fn run(self) -> Result<Status> {
-        let (filter, ledger) = Store::at(&self.filter)?.inspect()?;
+        let (filter, ledger) = if self.filter.as_os_str() == "-" {
+            (HeapFilter::read_all(io::stdin().lock()).context("(standard input)")?, None)
+        } else {
+            Store::at(&self.filter)?.inspect()?
+        };
         let facts = Facts::of(filter, ledger, self.show_seed);
         let mut out = io::stdout().lock();
         if self.json { facts.write_json(&mut out) } else { facts.write_text(&mut out) }?;
@@ -45,6 +50,7 @@ impl Info {
 
 struct Facts {
     params: Params,
+    format: u16,
     items: usize,
     bytes: usize,
     load: f64,
@@ -69,6 +75,7 @@ impl Facts {
         let is_shown = show_seed || params.hasher != HasherId::SipHash;
         Self {
             params,
+            format: filter.header().version(),
             items: filter.len(),
             bytes: HEADER_LEN + filter.table().len(),
             load: filter.load_factor(),
@@ -100,7 +107,8 @@ impl Facts {
             ("scheme", self.scheme().into()),
             ("hasher", hasher.to_string()),
             ("seed", self.seed.clone().unwrap_or("secret (--show-seed prints it)".into())),
-            ("key mode", self.key_mode().into()),
+            ("key mode", format!("{}{}", self.key_mode(), self.kind_in_words())),
+            ("format", self.format.to_string()),
             ("ledger", if self.ledger.is_some() { "in step" } else { "none" }.into()),
         ];
         write_rows(out, &rows)?;
@@ -136,6 +144,10 @@ impl Facts {
             ("hasher", quoted(&self.params.hasher.to_string())),
             ("seed", or_null(self.seed.as_deref().map(quoted))),
             ("key_mode", quoted(self.key_mode())),
+            ("probes", self.probes().to_string()),
+            ("subdomains", self.has_subdomains().to_string()),
+            ("digest_bytes", or_null(self.digest_len().map(|len| len.to_string()))),
+            ("format", self.format.to_string()),
             ("ledger", self.ledger.is_some().to_string()),
             ("fixed", or_null(self.ledger.map(|ledger| ledger.fixed.to_string()))),
             ("occupancy", format!("{:?}", self.occupancy)),
@@ -146,6 +158,28 @@ impl Facts {
 
     fn bits_per_key(&self) -> Option<f64> {
         (self.items > 0).then(|| self.bytes as f64 * 8.0 / self.items as f64)
+    }
+
+    fn probes(&self) -> u32 {
+        kind::probes(self.params.key_mode, &self.params.detail)
+    }
+
+    fn has_subdomains(&self) -> bool {
+        self.params.key_mode == KeyMode::Domains && self.params.detail[0] & SUBDOMAINS[0] != 0
+    }
+
+    fn digest_len(&self) -> Option<u8> {
+        (self.params.key_mode == KeyMode::Digests).then_some(self.params.detail[0])
+    }
+
+    /// What there is to say after the name of the key mode.
+    fn kind_in_words(&self) -> String {
+        let subdomains = if self.has_subdomains() { " with their subdomains" } else { "" };
+        match (self.digest_len(), self.probes()) {
+            (Some(len), _) => format!(" of {len} bytes"),
+            (None, 1) => subdomains.into(),
+            (None, probes) => format!("{subdomains}, up to {probes} probes a query"),
+        }
     }
 
     fn layout(&self) -> &'static str {

@@ -8,6 +8,7 @@ mod diff;
 mod info;
 mod man;
 mod merge;
+mod mode;
 mod patch;
 mod plan;
 mod remove;

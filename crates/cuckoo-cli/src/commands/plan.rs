@@ -57,7 +57,7 @@ const fn layout<L: cuckoo_std::FixedLayout>(name: &str) -> (&str, u32, bool) {
 
 impl Plan {
     pub fn run(self) -> Result<Status> {
-        let asked = self.width.params(self.capacity.unwrap_or(0))?;
+        let asked = self.width.params(self.capacity.unwrap_or(0), HasherId::Xxh3)?;
         let is_width_given = self.width.error_rate.is_some() || self.width.bits.is_some();
         if is_width_given && self.capacity.is_some() && self.memory.is_some() {
             bail!(

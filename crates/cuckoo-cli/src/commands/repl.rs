@@ -3,11 +3,11 @@
 use std::io::{self, BufWriter, IsTerminal, Read, Write};
 use std::ops::ControlFlow;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use cuckoo_std::{Classic, Fp8, HeapFilter, Params, Spot, Step};
 
 use crate::exit::Status;
-use crate::keys::{Block, Blocks, Lines};
+use crate::keys::{Block, Blocks, Fault, LineEnds, Lines, decode};
 
 const MAX_BUCKETS: usize = 1 << 28;
 
@@ -36,7 +36,10 @@ impl Repl {
     pub fn run(self) -> Result<Status> {
         let interactive = io::stdin().is_terminal() && io::stdout().is_terminal();
         let mut out = BufWriter::new(io::stdout().lock());
-        Session { trace: self.trace, interactive, table: None }.run(io::stdin(), &mut out)?;
+        // The prompt must not wait for the first line, which `decode` looks at.
+        let input =
+            if interactive { Box::new(io::stdin()) } else { decode(Box::new(io::stdin()))? };
+        Session { trace: self.trace, interactive, table: None }.run(input, &mut out)?;
         Ok(Status::Success)
     }
 }
@@ -54,9 +57,10 @@ impl Session {
     /// Answers each command of `input` as it arrives.
     pub fn run(&mut self, input: impl Read + Send, out: &mut impl Write) -> Result<()> {
         self.prompt("Start with INIT 8. HELP lists the commands, and QUIT leaves.\n> ", out)?;
-        let (mut blocks, mut block) = (Blocks::new(input), Block::default());
+        let (mut blocks, mut block) = (Blocks::new(input, LineEnds::Any), Block::default());
         while blocks.read(&mut block)? {
-            let (mut rest, mut lines) = (Lines::new(block.text()), Vec::new());
+            ensure!(!block.is_long_line, Fault::LongLine);
+            let (mut rest, mut lines) = (Lines::new(block.text(), LineEnds::Any, &[]), Vec::new());
             while rest.next_batch(&mut lines) {
                 for line in &lines {
                     if self.obey(line.trim_ascii(), out)?.is_break() {

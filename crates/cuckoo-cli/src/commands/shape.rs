@@ -23,11 +23,19 @@ pub struct Width {
 }
 
 impl Width {
+    /// The error rate to meet, unless a width was given in its place.
+    pub fn rate(&self) -> Option<f64> {
+        self.bits.is_none().then(|| self.error_rate.unwrap_or(DEFAULT_ERROR_RATE))
+    }
+
     /// The parameters of a filter for `capacity` keys, with a random seed.
-    pub fn params(&self, capacity: usize) -> Result<Params> {
-        let error_rate = self.error_rate.unwrap_or(DEFAULT_ERROR_RATE);
-        let params =
-            Builder::new(capacity).error_rate(error_rate).compact(self.compact).params()?;
+    pub fn params(&self, capacity: usize, hasher: HasherId) -> Result<Params> {
+        let error_rate = self.rate().unwrap_or(DEFAULT_ERROR_RATE);
+        let params = Builder::new(capacity)
+            .error_rate(error_rate)
+            .hasher(hasher)
+            .compact(self.compact)
+            .params()?;
         Ok(Params { bits: self.bits.unwrap_or(params.bits), ..params })
     }
 }

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, ensure};
 use cuckoo_std::ledger::{Draft, Outcome, Spooled, Store, StoreError, Turn};
-use cuckoo_std::{Durability, Error, HEADER_LEN, HeapFilter};
+use cuckoo_std::{Durability, Error};
 
-use crate::exit::{is_full, start_committing};
-use crate::keys::Input;
+use crate::exit::start_committing;
+use crate::list::Input;
 use crate::progress::Progress;
 use crate::text::{self, count, note, percent};
 
@@ -32,7 +32,7 @@ impl Update {
         ensure!(store.path().is_file(), "{}: only a file can be updated", self.filter.display());
         let progress = Progress::new(!self.input.is_typed());
         // Before the turn, so that a slow pipe holds up no other writer.
-        let keys = self.input.collect(params, &progress)?.into();
+        let keys = self.input.collect(&store, params, &progress)?;
         progress.step("waiting for another update");
         let turn = store.lock()?;
         progress.step("updating");
@@ -88,20 +88,4 @@ pub fn note_new_shape(path: &Path, &Outcome { before, params, has_ledger, .. }: 
 pub fn describe(outcome: &Outcome) -> String {
     let size = text::size(outcome.params.image_len().unwrap_or_default());
     format!("{} in {size}, error rate {}", text::keys(outcome.entries), percent(outcome.error_rate))
-}
-
-/// Names the filter in an error, and adds `advice` if the filter is full.
-pub fn failure(filter: &Path, error: Error, advice: &str) -> anyhow::Error {
-    let filter = filter.display();
-    anyhow::Error::new(error).context(if is_full(&error) {
-        format!("{filter}: FULL, and nothing was written ({advice})")
-    } else {
-        filter.to_string()
-    })
-}
-
-/// `1,000 keys in 1.81 KiB, error rate 0.088%`
-pub fn summary(filter: &HeapFilter) -> String {
-    let (keys, size) = (text::keys(filter.len()), text::size(HEADER_LEN + filter.table().len()));
-    format!("{keys} in {size}, error rate {}", text::percent(filter.false_positive_rate()))
 }

@@ -1,54 +1,30 @@
-//! Reads text in runs of whole lines, whatever its encoding and line ends.
+//! Cuts text into runs of whole lines.
 
 use std::io::{self, Read};
+use std::mem;
+use std::ops::Range;
 
-use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
-use memchr::{memchr, memchr2, memrchr2};
+use super::lines::LineEnds;
 
 /// The longest line, in bytes without its end.
-pub const MAX_LINE: usize = 16 << 20;
+const MAX_LINE: usize = 16 << 20;
 
 /// Stays in a core's own cache from being read to being hashed.
-pub(super) const BLOCK: usize = 128 << 10;
+pub const BLOCK: usize = 128 << 10;
 
-/// A NUL this early marks a file as binary. Later ones, as a crash leaves in a log, are just bytes.
-const SNIFFED: usize = 8192;
-
-const SIGNATURES: &[(&[u8], &str)] = &[
-    (b"\x89CUCKOO", "a filter, not a list of keys: are the arguments swapped?"),
-    (b"\x89LEDGER", "a ledger, not a list of keys"),
-    (b"\x1f\x8b", "compressed with gzip: pipe it through `gzip -dc`"),
-    (b"\x28\xb5\x2f\xfd", "compressed with zstd: pipe it through `zstd -dc`"),
-    (b"\xfd7zXZ", "compressed with xz: pipe it through `xz -dc`"),
-    (b"BZh91AY&SY", "compressed with bzip2: pipe it through `bzip2 -dc`"),
-    (b"\x04\x22\x4d\x18", "compressed with lz4: pipe it through `lz4 -dc`"),
-    (b"PK\x03\x04", "a compressed zip archive or a spreadsheet: unpack it, or export it as text"),
-    (b"%PDF-", "a PDF, not a list of keys"),
-];
-
-/// Why a file could not be read as lines.
-#[derive(Debug, thiserror::Error)]
-pub enum ReadError {
-    /// Reading failed.
-    #[error(transparent)]
-    Io(#[from] io::Error),
-    /// The file is not text, but what this says.
-    #[error("this is {0}")]
-    Binary(&'static str),
-    /// The next line is longer than [`MAX_LINE`].
-    #[error("the line is longer than 16 MiB")]
-    LongLine,
-}
+/// A short list does not pay for a large buffer.
+const FIRST_BLOCK: usize = 8 << 10;
 
 /// A buffer of whole lines. Only the last line of a file can lack its end.
 #[derive(Debug, Default)]
 pub struct Block {
     buffer: Vec<u8>,
-    text: std::ops::Range<usize>,
+    text: Range<usize>,
+    /// In place of text, it stands for one line that is over the limit.
+    pub is_long_line: bool,
 }
 
 impl Block {
-    /// The lines.
     pub fn text(&self) -> &[u8] {
         &self.buffer[self.text.clone()]
     }
@@ -65,50 +41,54 @@ impl Block {
 /// Cuts a stream into [`Block`]s.
 #[derive(Debug)]
 pub struct Blocks<R> {
-    reader: DecodeReaderBytes<R, Vec<u8>>,
-    /// The start of a line whose end has yet to come.
+    reader: R,
+    ends: LineEnds,
+    /// What was read, and belongs to the next block.
     carried: Vec<u8>,
     /// Bytes read so far.
-    position: u64,
+    position: usize,
     after_cr: bool,
+    in_long_line: bool,
     ended: bool,
 }
 
 impl<R: Read> Blocks<R> {
-    /// UTF-16 with a byte-order mark is read as UTF-8, and all else as the bytes that it is.
-    pub fn new(reader: R) -> Self {
-        let reader =
-            DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader);
-        Self { reader, carried: Vec::new(), position: 0, after_cr: false, ended: false }
+    pub fn new(reader: R, ends: LineEnds) -> Self {
+        let (carried, position) = (Vec::new(), 0);
+        Self { reader, ends, carried, position, after_cr: false, in_long_line: false, ended: false }
     }
 
     /// Fills `block` as soon as there is a whole line, and returns `false` at the end.
-    pub fn read(&mut self, block: &mut Block) -> Result<bool, ReadError> {
+    pub fn read(&mut self, block: &mut Block) -> io::Result<bool> {
         if block.buffer.len() > 2 * BLOCK {
             *block = Block::default();
         }
+        (block.text, block.is_long_line) = (0..0, false);
+        block.grow_to(self.carried.len() + self.position.clamp(FIRST_BLOCK, BLOCK))?;
+        // Whole lines may follow a long one, and those must not wait for more input.
+        let may_have_lines = mem::take(&mut self.in_long_line);
+        if may_have_lines {
+            self.skip_line(&mut block.buffer)?;
+        }
         let mut len = self.carried.len();
-        // A short list does not pay for a large buffer.
-        block.grow_to(len + (self.position as usize).clamp(SNIFFED, BLOCK))?;
         block.buffer[..len].copy_from_slice(&self.carried);
         self.carried.clear();
-        let end = loop {
+        let mut last_end = self.ends.last(&block.buffer[..len]).filter(|_| may_have_lines);
+        while last_end.is_none() && !self.ended {
             if len == block.buffer.len() {
                 block.grow_to(len + BLOCK.max(len / 4))?;
             }
             let start = len;
-            len += self.read_more(&mut block.buffer, start)?;
+            len += self.read_more(&mut block.buffer[start..])?;
             let fresh = &block.buffer[start..len];
-            if len > MAX_LINE && memchr2(b'\n', b'\r', fresh).map_or(len, |i| start + i) > MAX_LINE
-            {
-                return Err(ReadError::LongLine);
+            if len > MAX_LINE && self.ends.first(fresh).map_or(len, |i| start + i) > MAX_LINE {
+                self.carried.extend_from_slice(fresh);
+                (self.in_long_line, block.is_long_line) = (true, true);
+                return Ok(true);
             }
-            match memrchr2(b'\n', b'\r', fresh) {
-                Some(last) => break start + last + 1,
-                None if fresh.is_empty() => break len,
-                None => {}
-            }
-        };
+            last_end = self.ends.last(fresh).map(|last| start + last);
+        }
+        let end = last_end.map_or(len, |last| last + 1);
         self.carried.extend_from_slice(&block.buffer[end..len]);
         // A CRLF that falls between two blocks is still one line end.
         let text = &block.buffer[..end];
@@ -117,31 +97,45 @@ impl<R: Read> Blocks<R> {
         Ok(end > 0)
     }
 
-    /// One read, to `start` in `buffer`, so that lines from a pipe are answered as they arrive.
-    fn read_more(&mut self, buffer: &mut [u8], start: usize) -> Result<usize, ReadError> {
-        let limit = buffer.len().min(start + BLOCK);
+    /// Takes back the lines of `block` from `start` on. They come again when there is more to them.
+    pub fn unread(&mut self, block: &mut Block, start: usize) {
+        self.carried.splice(..0, block.text()[start..].iter().copied());
+        block.text.end = block.text.start + start;
+        self.after_cr = false;
+    }
+
+    /// Whether there is nothing left to read.
+    pub fn is_at_end(&self) -> bool {
+        self.ended
+    }
+
+    /// Drops all up to the next line end, and carries what follows it.
+    fn skip_line(&mut self, scratch: &mut [u8]) -> io::Result<()> {
+        loop {
+            if let Some(end) = self.ends.first(&self.carried) {
+                self.after_cr = self.carried[end] == b'\r';
+                self.carried.drain(..=end);
+                return Ok(());
+            }
+            self.carried.clear();
+            match self.read_more(scratch)? {
+                0 => return Ok(()),
+                len => self.carried.extend_from_slice(&scratch[..len]),
+            }
+        }
+    }
+
+    /// One read, so that lines from a pipe are answered as they arrive.
+    fn read_more(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let limit = buffer.len().min(BLOCK);
         let len = loop {
             // A terminal would wait for more after the end.
-            match if self.ended { Ok(0) } else { self.reader.read(&mut buffer[start..limit]) } {
+            match if self.ended { Ok(0) } else { self.reader.read(&mut buffer[..limit]) } {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
                 read => break read?,
             }
         };
-        if self.position < SNIFFED as u64 {
-            let position = self.position as usize;
-            let is_first_line = position == start;
-            let known =
-                SIGNATURES.iter().find(|(magic, _)| buffer[..start + len].starts_with(magic));
-            if let Some((_, kind)) = known.filter(|_| is_first_line) {
-                return Err(ReadError::Binary(kind));
-            }
-            if memchr(0, &buffer[start..][..len.min(SNIFFED - position)]).is_some() {
-                return Err(ReadError::Binary(
-                    "a binary file, or UTF-16 without a byte-order mark: keys are lines of text",
-                ));
-            }
-        }
-        self.position += len as u64;
+        self.position = self.position.saturating_add(len);
         self.ended = len == 0;
         Ok(len)
     }

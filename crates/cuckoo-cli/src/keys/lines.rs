@@ -1,16 +1,50 @@
-//! Splits text at LF, CRLF or CR.
+//! Splits text into lines.
 //!
 //! A search for each line's end would mispredict its length. So the ends of a whole batch are
 //! found first, 64 bytes at a time and almost without branches.
+
+use memchr::{memchr2, memrchr2};
 
 use super::search::{STRIDE, matches};
 
 /// A batch has at most this many lines.
 const BATCH: usize = 2048;
 
+/// What ends a line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LineEnds {
+    /// LF, CRLF or CR.
+    Any,
+    /// LF or CRLF, so that a program can count the lines that it has sent.
+    Lf,
+}
+
+impl LineEnds {
+    fn bytes(self) -> [u8; 2] {
+        if self == Self::Any { *b"\r\n" } else { *b"\n\n" }
+    }
+
+    pub fn first(self, text: &[u8]) -> Option<usize> {
+        memchr2(self.bytes()[0], b'\n', text)
+    }
+
+    pub fn last(self, text: &[u8]) -> Option<usize> {
+        memrchr2(self.bytes()[0], b'\n', text)
+    }
+
+    /// The length of the first line with its end.
+    pub fn line_len(self, text: &[u8]) -> usize {
+        let past = |end: usize| end + 1 + usize::from(text[end..].starts_with(b"\r\n"));
+        self.first(text).map_or(text.len(), past)
+    }
+}
+
 /// The lines of a text, without their ends.
 pub struct Lines<'a> {
     text: &'a [u8],
+    ends: LineEnds,
+    /// Where the CRs and LFs are that end no line, in order.
+    quoted_ends: &'a [usize],
     /// Where the next line starts.
     start: usize,
     /// Where the search for ends goes on.
@@ -18,15 +52,20 @@ pub struct Lines<'a> {
 }
 
 impl<'a> Lines<'a> {
-    pub fn new(text: &'a [u8]) -> Self {
-        Self { text, start: 0, searched: 0 }
+    pub fn new(text: &'a [u8], ends: LineEnds, quoted_ends: &'a [usize]) -> Self {
+        Self { text, ends, quoted_ends, start: 0, searched: 0 }
     }
 
     /// Replaces `lines` with the next batch, and returns `false` at the end.
     pub fn next_batch(&mut self, lines: &mut Vec<&'a [u8]>) -> bool {
         let (text, mut start) = (self.text, self.start);
-        let mut ends = [0; BATCH];
-        let found = self.find_ends(&mut ends);
+        let (mut ends, mut found) = ([0; BATCH], 0);
+        while found == 0 && self.searched < text.len() {
+            found = self.find_ends(&mut ends);
+            if !self.quoted_ends.is_empty() {
+                found = self.drop_quoted(&mut ends[..found]);
+            }
+        }
         lines.clear();
         lines.reserve(found);
         for &end in &ends[..found] {
@@ -40,14 +79,17 @@ impl<'a> Lines<'a> {
             lines.push(without_mark(&text[start..]));
             start = text.len();
         }
+        if self.ends == LineEnds::Lf {
+            lines.iter_mut().for_each(|line| *line = without_end(line));
+        }
         std::mem::replace(&mut self.start, start) != start
     }
 
-    /// Notes where the next CRs and LFs are, and counts them.
+    /// Notes where the next ends are, and counts them.
     fn find_ends(&mut self, ends: &mut [usize; BATCH]) -> usize {
-        let (mut at, mut found) = (self.searched, 0);
+        let (mut at, mut found, wanted) = (self.searched, 0, self.ends.bytes());
         while found < BATCH - STRIDE && at < self.text.len() {
-            let mut mask = matches(&self.text[at..], *b"\r\n");
+            let mut mask = matches(&self.text[at..], wanted);
             // Most strides have at most two, so that this loop's exit is predicted.
             loop {
                 for _ in 0..2 {
@@ -64,10 +106,32 @@ impl<'a> Lines<'a> {
         self.searched = at;
         found
     }
+
+    /// Moves the ends that are not quoted to the front, and counts them.
+    fn drop_quoted(&mut self, ends: &mut [usize]) -> usize {
+        let mut kept = 0;
+        for index in 0..ends.len() {
+            if self.quoted_ends.first() == Some(&ends[index]) {
+                self.quoted_ends = &self.quoted_ends[1..];
+            } else {
+                ends[kept] = ends[index];
+                kept += 1;
+            }
+        }
+        kept
+    }
 }
 
 /// Joining files with `cat` leaves their byte-order marks at the starts of lines.
 #[inline(always)]
-fn without_mark(line: &[u8]) -> &[u8] {
+pub fn without_mark(line: &[u8]) -> &[u8] {
     line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line)
+}
+
+#[inline(always)]
+pub fn without_end(mut line: &[u8]) -> &[u8] {
+    while let [rest @ .., b'\r' | b'\n'] = line {
+        line = rest;
+    }
+    line
 }

@@ -1,20 +1,41 @@
-//! From files and arguments to keys.
+//! From files and arguments to the value in each line that is its key.
 //!
-//! [`Blocks`] cuts a file into runs of whole lines, [`Syntax`] finds the key in each line, and
-//! `scan` spreads the runs over the cores.
+//! Each step uses only those above it:
+//!
+//! | module | its job |
+//! | --- | --- |
+//! | `decode` | turns compressed or UTF-16 bytes into text |
+//! | `blocks`, `lines` | cut text into runs of whole lines, and those into lines |
+//! | `field`, `quotes`, `json` | know the syntax of columns and of JSON |
+//! | `picker` | takes the value out of each line |
+//! | `heading` | reads the first lines of a file, to choose the picker |
+//! | `reader` | joins these, for one file |
+//! | `scan` | spreads a file over the cores, and gives its values to a command's [`Job`] |
+//! | `sources` | has the arguments, and scans each file in turn |
+//!
+//! A [`Batch`] carries lines through, each with a [`Mark`], and `tally` counts the marks.
 
+mod batch;
 mod blocks;
+mod decode;
 mod field;
-mod hex;
-mod input;
+mod heading;
+mod json;
 mod lines;
+mod picker;
+mod quotes;
+mod reader;
 mod scan;
 mod search;
-mod syntax;
+mod sources;
+mod tally;
 
-pub use blocks::{Block, Blocks, MAX_LINE, ReadError};
-pub use field::Column;
-pub(crate) use input::Input;
-pub(crate) use lines::Lines;
+pub use batch::{Batch, Fault, Mark};
+pub(crate) use blocks::{Block, Blocks};
+pub use decode::{ReadError, Text, decode};
+pub use heading::{Field, Layout};
+pub(crate) use lines::{LineEnds, Lines};
+pub use reader::{Chunk, Reader};
 pub(crate) use scan::Job;
-pub use syntax::{BadLine, Batch, Syntax};
+pub(crate) use sources::{Source, Sources};
+pub(crate) use tally::{OnBad, Tally};

@@ -1,28 +1,30 @@
 //! Works through a file on every core, and delivers the results in order.
 //!
-//! Threads take turns to read a block, work on theirs side by side, and take turns again to
-//! deliver. So a block never leaves its core, and memory is a block a thread.
+//! Threads take turns to read a chunk, work on theirs side by side, and take turns again to
+//! deliver. So a chunk never leaves its core, and memory is a chunk a thread.
 
-use std::io::Read;
 use std::ops::ControlFlow;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 use std::thread;
 
 use anyhow::{Context, Result, anyhow, bail};
 
+use super::batch::Batch;
 use super::blocks::BLOCK;
-use super::{BadLine, Batch, Block, Blocks, ReadError, Syntax};
+use super::decode::{ReadError, Text};
+use super::reader::{Chunk, Reader};
+use super::tally::{Counts, Tally};
 
 /// Reading takes turns, so more threads would only wait.
 const MAX_THREADS: usize = 8;
 
-/// What a command does with keys.
+/// What a command does with lines.
 pub trait Job: Send + Sync + 'static {
-    /// What a block's keys come to.
+    /// What a chunk's lines come to.
     type Output: Default;
 
-    /// Called on any thread, in any order.
-    fn work(&self, batch: Batch, output: &mut Self::Output);
+    /// Called on any thread, in any order. It [tidies](Batch::tidy) the batch first.
+    fn work(&self, batch: &mut Batch, output: &mut Self::Output) -> Result<()>;
 
     /// Called in the order of the input, to empty `output`. It may end the scan early.
     fn deliver(&self, output: &mut Self::Output) -> Result<ControlFlow<()>>;
@@ -31,14 +33,15 @@ pub trait Job: Send + Sync + 'static {
 /// Runs `job` over the lines of `reader`, which errors call `name`.
 pub fn scan<J: Job>(
     name: String,
-    reader: impl Read + Send + 'static,
-    syntax: Syntax,
+    reader: Reader<Text>,
     job: Arc<J>,
+    tally: &mut Tally,
 ) -> Result<ControlFlow<()>> {
-    let blocks = Blocks::new(Box::new(reader) as _);
-    let source = Mutex::new(Source { blocks: Some(blocks), taken: 0 });
-    let (sink, delivered, ended) = Default::default();
-    let scan = Arc::new(Scan { name, syntax, job, source, sink, delivered, ended });
+    tally.start_file();
+    let source = Mutex::new(Source { reader: Some(reader), taken: 0 });
+    let sink = Mutex::new(Sink { delivered: 0, waiting: 0, tally: tally.clone(), outcome: None });
+    let (delivered, ended) = Default::default();
+    let scan = Arc::new(Scan { name, job, source, sink, delivered, ended });
     // A short file is done before threads would have started.
     if scan.run(4 * BLOCK) {
         // They are not joined, as one may wait on a silent pipe long after the outcome is known.
@@ -49,14 +52,14 @@ pub fn scan<J: Job>(
         }
     }
     let sink = scan.ended.wait_while(lock(&scan.sink), |sink| sink.outcome.is_none());
+    let mut sink = sink.ok().context("a thread failed")?;
+    tally.clone_from(&sink.tally);
     // What takes its place keeps late threads from delivering.
-    let outcome = sink.ok().and_then(|mut sink| sink.outcome.replace(Ok(ControlFlow::Break(()))));
-    outcome.context("a thread failed")?
+    sink.outcome.replace(Ok(ControlFlow::Break(()))).context("a thread failed")?
 }
 
 struct Scan<J> {
     name: String,
-    syntax: Syntax,
     job: Arc<J>,
     source: Mutex<Source>,
     sink: Mutex<Sink>,
@@ -66,15 +69,14 @@ struct Scan<J> {
 
 struct Source {
     /// `None` after the end or an error.
-    blocks: Option<Blocks<Box<dyn Read + Send>>>,
+    reader: Option<Reader<Text>>,
     taken: u64,
 }
 
-#[derive(Default)]
 struct Sink {
     delivered: u64,
-    lines: usize,
     waiting: usize,
+    tally: Tally,
     outcome: Option<Result<ControlFlow<()>>>,
 }
 
@@ -82,25 +84,25 @@ impl<J: Job> Scan<J> {
     /// Works on about `budget` bytes, and says whether there may be more.
     fn run(&self, mut budget: usize) -> bool {
         let _guard = EndOnPanic(self);
-        let (mut block, mut output) = (Block::default(), J::Output::default());
+        let (mut chunk, mut output) = (Chunk::default(), J::Output::default());
         while budget > 0 {
-            let Some((turn, read)) = self.take(&mut block) else { return false };
-            let text = if matches!(read, Ok(true)) { block.text() } else { &[] };
-            budget = budget.saturating_sub(text.len());
-            let parsed = self.syntax.parse(text, |batch| self.job.work(batch, &mut output));
+            let Some((turn, read)) = self.take(&mut chunk) else { return false };
+            budget = budget.saturating_sub(chunk.size());
+            let counts = self.work(&chunk, &mut output);
 
             let Some(mut sink) = self.wait_for(turn) else { return false };
-            let flow = self.job.deliver(&mut output);
-            let (Ok(ControlFlow::Continue(())), Ok(true), Ok(lines)) = (&flow, &read, parsed)
-            else {
-                let outcome = match flow {
-                    Ok(ControlFlow::Continue(())) => self.conclude(sink.lines, read, parsed),
-                    stopped => stopped,
-                };
-                self.end(sink, outcome);
+            let flow = counts.and_then(|counts| {
+                let flow = self.job.deliver(&mut output)?;
+                sink.tally.add(&self.name, counts)?;
+                match read {
+                    Err(error) if flow.is_continue() => bail!("{}: {error}", self.name),
+                    read => Ok((flow, matches!(read, Ok(true)))),
+                }
+            });
+            if !matches!(flow, Ok((ControlFlow::Continue(()), true))) {
+                self.end(sink, flow.map(|(flow, _)| flow));
                 return false;
-            };
-            sink.lines += lines;
+            }
             sink.delivered += 1;
             if sink.waiting > 0 {
                 self.delivered.notify_all();
@@ -109,34 +111,29 @@ impl<J: Job> Scan<J> {
         true
     }
 
-    /// The outcome of a scan whose last block came after this many lines.
-    fn conclude(
-        &self,
-        lines: usize,
-        read: Result<bool, ReadError>,
-        parsed: Result<usize, BadLine>,
-    ) -> Result<ControlFlow<()>> {
-        let (name, line) = (&self.name, lines + 1);
-        match (read, parsed) {
-            (_, Err(BadLine { index, fault })) => bail!("{name}:{}: {fault}", line + index),
-            (Err(long @ ReadError::LongLine), _) => bail!("{name}:{line}: {long}"),
-            (Err(error), _) => bail!("{name}: {error}"),
-            (Ok(_), Ok(_)) => Ok(ControlFlow::Continue(())),
-        }
+    fn work(&self, chunk: &Chunk, output: &mut J::Output) -> Result<Counts> {
+        let (mut counts, mut outcome) = (Counts::default(), Ok(()));
+        chunk.batches(|batch| {
+            if outcome.is_ok() {
+                outcome = self.job.work(batch, output);
+                counts.add(batch, chunk.has_long_records());
+            }
+        });
+        outcome.map(|()| counts)
     }
 
-    /// Reads the next block, and returns its place in the order.
-    fn take(&self, block: &mut Block) -> Option<(u64, Result<bool, ReadError>)> {
+    /// Reads the next chunk, and returns its place in the order.
+    fn take(&self, chunk: &mut Chunk) -> Option<(u64, Result<bool, ReadError>)> {
         let mut source = lock(&self.source);
-        let read = source.blocks.as_mut()?.read(block);
+        let read = source.reader.as_mut()?.read(chunk);
         if !matches!(read, Ok(true)) {
-            source.blocks = None;
+            source.reader = None;
         }
         source.taken += 1;
         Some((source.taken - 1, read))
     }
 
-    /// Waits until all earlier blocks are delivered. `None` if the scan has ended first.
+    /// Waits until all earlier chunks are delivered. `None` if the scan has ended first.
     fn wait_for(&self, turn: u64) -> Option<MutexGuard<'_, Sink>> {
         let mut sink = lock(&self.sink);
         sink.waiting += 1;

@@ -26,7 +26,7 @@ fn matches_in_tail<const N: usize>(tail: &[u8], wanted: [u8; N]) -> u64 {
 }
 
 /// A line, which a search may load past the end of.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Line<'a> {
     pub bytes: &'a [u8],
     /// The line and what follows it.

@@ -25,6 +25,20 @@ fn info_describes_the_filter_in_words_and_in_json() {
 }
 
 #[test]
+fn info_reads_a_pipe_and_describes_each_kind() {
+    for (options, list, words) in [
+        ("--subdomains", "a.example", "domains with their subdomains, up to 2 probes a query"),
+        ("", "192.0.2.0/24\n192.0.2.0/25", "ips, up to 3 probes a query"),
+        ("--hex", &"ab".repeat(20), "digests of 20 bytes"),
+    ] {
+        let sandbox = Sandbox::with_filter(options, list);
+        assert_eq!(row(&sandbox.pipe("info -", sandbox.read("f")).exits(0).out, "key mode"), words);
+        #[cfg(unix)]
+        sandbox.shell("cat f | $CUCKOO info /dev/stdin").exits(0);
+    }
+}
+
+#[test]
 fn an_empty_filter_is_valid_json_and_a_siphash_seed_is_secret() {
     let sandbox = Sandbox::with_filter("--capacity 10 --hasher siphash", "");
     let json: serde_json::Value = serde_json::from_str(&sandbox.run("info f --json").out).unwrap();

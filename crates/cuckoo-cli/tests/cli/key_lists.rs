@@ -107,7 +107,7 @@ fn a_missing_field_or_a_broken_quote_is_an_error_with_its_line() {
     for (options, input, error) in [
         ("-f 2", "a b\n\nc \n", ":3: there is no field 2"),
         ("-f 2 -d ,", "a,b\nc\n", ":2: there is no field 2"),
-        ("-f 1 -d ,", "a,\"two\nlines\"\n", ":1: a quote is not closed"),
+        ("-f 1 -d ,", "a,\"two\nlines\n", ":1: a quote is not closed"),
         ("-f 1 -d ,", "\"a\"b,c\n", ":1: a field goes on"),
     ] {
         sandbox.pipe(&format!("build -o f {options}"), input).refuses(error);

@@ -25,6 +25,11 @@ pub fn list(numbers: impl IntoIterator<Item = usize>) -> String {
     numbers.into_iter().map(|number| format!("key-{number}\n")).collect()
 }
 
+/// One of the lists and logs in `lists/`.
+pub fn sample(name: &str) -> Vec<u8> {
+    fs::read(format!("{}/tests/cli/lists/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
 impl Sandbox {
     pub fn new() -> Self {
         Self(TempDir::new().unwrap())
@@ -90,6 +95,15 @@ impl Sandbox {
 
     pub fn filter(&self) -> HeapFilter {
         HeapFilter::load(self.path("f")).unwrap()
+    }
+
+    /// Asserts that `f` answers MAYBE for just the first of these two sets of keys.
+    #[track_caller]
+    pub fn answers(&self, maybe: &[&str], no: &[&str]) -> &Self {
+        let lines = |keys: &[&str]| keys.iter().map(|key| format!("{key}\n")).collect::<String>();
+        self.pipe("check f", lines(maybe) + &lines(no)).prints(&lines(maybe));
+        self.pipe("check f -v", lines(maybe) + &lines(no)).prints(&lines(no));
+        self
     }
 
     /// How many of the keys `f` answers MAYBE for.

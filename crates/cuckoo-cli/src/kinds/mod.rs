@@ -1,0 +1,105 @@
+//! From the value in a line to the keys of a filter, for each kind of key.
+//!
+//! The core knows what a name or a range is. This knows how lists write them.
+
+pub mod addresses;
+pub mod domains;
+pub mod hex;
+
+use cuckoo_std::kind::Detail;
+use cuckoo_std::{KeyMode, Params};
+
+use crate::keys::{Batch, Fault, Mark};
+
+/// How the values of lines are read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Text {
+        keeps_spaces: bool,
+    },
+    /// Of any length, or only digests of this many bytes.
+    Hex {
+        digest_len: Option<u8>,
+    },
+    Domains,
+    Addresses,
+}
+
+impl Kind {
+    pub fn of(params: &Params) -> Self {
+        use KeyMode::*;
+        match params.key_mode {
+            Raw | RawIgnoreCase | RawIgnoreCaseV1 => Self::Text { keeps_spaces: true },
+            Trimmed | IgnoreCase | Verbatim | TrimmedV1 | IgnoreCaseV1 => {
+                Self::Text { keeps_spaces: false }
+            }
+            Hex => Self::Hex { digest_len: None },
+            Digests => Self::Hex { digest_len: Some(params.detail[0]) },
+            Domains => Self::Domains,
+            Addresses => Self::Addresses,
+        }
+    }
+
+    /// [Tidies](Batch::tidy) a batch, and marks the lines that stand for nothing in this kind.
+    #[inline]
+    pub fn tidy(self, batch: &mut Batch) {
+        batch.tidy(self == Self::Text { keeps_spaces: true });
+        if !batch.has_fields || matches!(self, Self::Text { .. }) {
+            return;
+        }
+        for ((line, value), mark) in batch.lines.iter().zip(&*batch.values).zip(&mut *batch.marks) {
+            // Logs write `-` for an absent value.
+            if *value == b"-" {
+                *mark = Mark::Empty;
+            } else if line.starts_with(b"#")
+                && !matches!(*mark, Mark::Header | Mark::Leading | Mark::Bad(Fault::Nul))
+            {
+                *mark = Mark::Blank;
+            }
+        }
+    }
+
+    /// Whether an entry covers what `value` stands for. `holds` says whether a key is stored.
+    #[inline(always)]
+    pub fn is_covered(
+        self,
+        value: &[u8],
+        detail: &Detail,
+        scratch: &mut Vec<u8>,
+        mut holds: impl FnMut(&[u8]) -> bool,
+    ) -> Result<bool, Mark> {
+        match self {
+            Self::Text { .. } => Ok(holds(value)),
+            Self::Hex { digest_len } => {
+                scratch.clear();
+                let notation = hex::read(value, digest_len, scratch)?;
+                // Filters of format 1 hold such a line whole, where its count or name was hex too.
+                let may_be_whole = digest_len.is_none() && notation.has_more_than_the_key();
+                Ok(holds(scratch)
+                    || may_be_whole && {
+                        scratch.clear();
+                        hex::decode(value, scratch).is_ok() && holds(scratch)
+                    })
+            }
+            Self::Domains => {
+                let mut found = false;
+                domains::read(value, false, |name| {
+                    found = found || name.is_covered(detail, &mut holds)
+                })?;
+                Ok(found)
+            }
+            Self::Addresses => Ok(addresses::read(value)?.is_covered(detail, holds)),
+        }
+    }
+}
+
+/// Whether a line of a list is a comment, in any of the styles that lists have.
+pub fn is_comment(text: &[u8]) -> bool {
+    matches!(text, [b'#' | b';' | b'!', ..] | b"//" | [b'/', b'/', b' ', ..])
+}
+
+/// The text up to the first blank, and what follows the blanks.
+fn first_word(text: &[u8]) -> (&[u8], &[u8]) {
+    let (word, rest) = text.split_at(memchr::memchr2(b' ', b'\t', text).unwrap_or(text.len()));
+    (word, rest.trim_ascii_start())
+}
