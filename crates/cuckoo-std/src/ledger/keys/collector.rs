@@ -42,7 +42,7 @@ impl Collector {
         let [digests, sharded] = &mut [[Digest::default(); BATCH]; 2];
         for keys in keys.chunks(BATCH) {
             self.hashing.digest(keys, digests)?;
-            let (mut start, mut ends) = (0, [0; SHARDS]);
+            let (mut start, mut ends) = (0, [0usize; SHARDS]);
             distribute(&digests[..keys.len()], sharded, &mut ends, Digest::shard);
             self.held.fetch_add(keys.len(), Relaxed);
             for (pile, end) in self.piles.iter().zip(ends) {
@@ -91,6 +91,8 @@ impl fmt::Debug for Collector {
 struct Pile {
     digests: Vec<Digest>,
     sample: HashSet<u32>,
+    /// The length at which to look for repeats next.
+    review_at: usize,
 }
 
 impl Pile {
@@ -98,8 +100,8 @@ impl Pile {
     #[inline]
     fn extend(&mut self, digests: &[Digest]) -> Result<usize, Error> {
         let expected = self.digests.len() + digests.len();
-        if self.digests.capacity() - self.digests.len() < digests.len() {
-            self.make_room(digests.len())?;
+        if expected > self.review_at {
+            self.review(digests.len())?;
         }
         self.digests.extend_from_slice(digests);
         let sampled =
@@ -111,19 +113,26 @@ impl Pile {
         Ok(expected - self.digests.len())
     }
 
-    /// Sorting early only pays if it drops repeats, and the sample shows whether it would.
+    /// Drops the repeats if there are many, and makes room up to the next review.
     #[cold]
-    fn make_room(&mut self, needed: usize) -> Result<(), Error> {
-        /// Allocators give this many digests pages of their own, which grow without a copy.
-        const MAPPED: usize = 12_000;
+    fn review(&mut self, needed: usize) -> Result<(), Error> {
+        /// Fewer digests than this say too little about their repeats, and take little memory.
+        const FEW: usize = 16_000;
+        /// From this length on, a pile grows by its share of twelve million keys.
+        const MANY: usize = 60_000;
+        const STEP: usize = 12_000_000 / SHARDS;
+
         let len = self.digests.len();
-        if len < MAPPED / 2 {
-            return reserve(&mut self.digests, if len == 0 { needed + 64 } else { MAPPED });
-        }
-        if self.sample.len() * SAMPLE < len - len / 8 {
+        // Sorting early only pays if it drops repeats, and the sample shows whether it would.
+        if len >= FEW && self.sample.len() * SAMPLE < len - len / 8 {
             sort(&mut self.digests, SHARD_BITS, &mut Vec::new())?;
         }
-        let more = needed + self.digests.len() / 5;
-        reserve(&mut self.digests, more)
+        let len = self.digests.len();
+        self.review_at = len + needed + (len / 5).max(len.min(FEW));
+        if self.review_at <= self.digests.capacity() {
+            return Ok(());
+        }
+        // Each step may copy the pile or split its huge pages. Room that is not touched is free.
+        reserve(&mut self.digests, self.review_at - len + if len < MANY { len } else { STEP })
     }
 }

@@ -7,8 +7,8 @@ use bytemuck::{Pod, Zeroable};
 use crate::kind::{self, Detail};
 use crate::{Error, Field, HasherId, Key, KeyHasher, KeyMode, Murmur3, Params, SipHash, Xxh3};
 
-/// Sets are cut by the top bits of their digests into shards, which fit a cache and a core each.
-pub const SHARD_BITS: u32 = 6;
+/// Sets are cut by the top bits of their digests into shards, which cores work on side by side.
+pub const SHARD_BITS: u32 = 4;
 pub const SHARDS: usize = 1 << SHARD_BITS;
 
 /// More top bits cut a set into cells, the least that can be read of it.
@@ -138,6 +138,15 @@ impl Hashing {
 
     fn digest_with<H: KeyHasher>(self, keys: &[impl AsRef<[u8]>], digests: &mut [Digest]) {
         let Self { key_mode, seed, .. } = self;
+        if !key_mode.folds() {
+            // Side by side, the two hashes share their branches on the key's length.
+            for (digest, key) in digests.iter_mut().zip(keys) {
+                let key = key_mode.trim(key.as_ref());
+                *digest =
+                    Digest::new(H::hash(key, seed), Xxh3::hash(key, seed ^ EXTRA_SEED) as u32);
+            }
+            return;
+        }
         for (digest, key) in digests.iter_mut().zip(keys) {
             let hash = key_mode.hash(
                 key.as_ref(),
