@@ -44,18 +44,13 @@ pub fn report(error: &anyhow::Error) -> Status {
     if let Some(hint) = hint(error) {
         note(format_args!("hint: {hint}"));
     }
-    let is_full = error.downcast_ref().is_some_and(is_full)
-        || matches!(error.downcast_ref(), Some(StoreError::Full(..)));
+    let is_full = matches!(error.downcast_ref(), Some(StoreError::Full(..)));
     if is_full { Status::Full } else { Status::Error }
 }
 
 /// Whether whoever reads the output has seen enough, as `head` does.
 pub fn is_closed_pipe(error: &io::Error) -> bool {
     error.kind() == io::ErrorKind::BrokenPipe
-}
-
-pub fn is_full(error: &Error) -> bool {
-    matches!(error, Error::Full(_) | Error::GrowthLimit)
 }
 
 fn hint(error: &anyhow::Error) -> Option<&'static str> {

@@ -7,7 +7,7 @@ use std::fs;
 
 use crate::sandbox::{Outcome, Sandbox, list};
 
-const COMMANDS: [&str; 2] = ["add f -k new", "sync f keys"];
+const COMMANDS: [&str; 3] = ["add f -k new", "sync f keys", "build -o f --seed 1 keys --no-ledger"];
 
 type Files = Vec<(String, Vec<u8>)>;
 

@@ -73,6 +73,15 @@ impl Collector {
         Ok(KeySet { hashing: self.hashing, shards: shards.into() })
     }
 
+    /// Takes back the memory of the last [`take`](Self::take), if no key has come since. Blocks that
+    /// were freed and allocated anew would be mapped again, and leave holes in the heap.
+    pub(super) fn reuse(&self, taken: KeySet) {
+        for (pile, mut digests) in self.piles.iter().zip(taken.shards) {
+            digests.clear();
+            lock(pile).digests = digests;
+        }
+    }
+
     /// The memory that the keys take, in bytes.
     pub(super) fn size(&self) -> usize {
         self.held.load(Relaxed) * size_of::<Digest>()
@@ -128,11 +137,12 @@ impl Pile {
             sort(&mut self.digests, SHARD_BITS, &mut Vec::new())?;
         }
         let len = self.digests.len();
-        self.review_at = len + needed + (len / 5).max(len.min(FEW));
-        if self.review_at <= self.digests.capacity() {
-            return Ok(());
+        if self.digests.capacity() - len < needed + len / 16 {
+            // Each step may copy the pile or split its huge pages. Room that is not touched is free.
+            let step = if len < MANY { len } else { STEP.max(len / 4) };
+            reserve(&mut self.digests, needed + step)?;
         }
-        // Each step may copy the pile or split its huge pages. Room that is not touched is free.
-        reserve(&mut self.digests, self.review_at - len + if len < MANY { len } else { STEP })
+        self.review_at = self.digests.capacity().min(len + needed + FEW.max(len / 5));
+        Ok(())
     }
 }

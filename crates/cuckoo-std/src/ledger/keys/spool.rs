@@ -52,7 +52,8 @@ impl Spool {
     ///
     /// # Errors
     ///
-    /// [`StoreError::Spill`], and those of [`Collector::extend`].
+    /// [`StoreError::Spill`], and those of [`Collector::extend`]. The spool then lacks keys, and
+    /// is of no further use.
     pub fn extend(&self, keys: &[impl AsRef<[u8]>]) -> Result<(), StoreError> {
         for keys in keys.chunks(BATCH) {
             let adding = self.scratch.read().unwrap_or_else(PoisonError::into_inner);
@@ -90,7 +91,10 @@ impl Spool {
             Some(scratch) => scratch,
             none => none.insert(Scratch::beside(&self.output)?),
         };
-        scratch.write(&self.collector.take()?)
+        let keys = self.collector.take()?;
+        scratch.write(&keys)?;
+        self.collector.reuse(keys);
+        Ok(())
     }
 }
 

@@ -1,3 +1,5 @@
+//! `add` and `remove`.
+
 use cuckoo_std::{GrowableFilter, buckets_for};
 
 use crate::sandbox::{Sandbox, list};
@@ -89,7 +91,7 @@ fn a_bad_second_input_changes_nothing() {
     let before = sandbox.snapshot();
     for command in ["add f", "remove f", "build -o f"] {
         for second in ["missing", "bad", "."] {
-            sandbox.run(&format!("{command} good {second}")).refuses(&format!("{second}: "));
+            sandbox.run(&format!("{command} good {second}")).refuses(&format!("{second}:"));
             assert!(sandbox.snapshot() == before);
         }
     }
