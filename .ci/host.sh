@@ -48,7 +48,10 @@ stage_test() {
 }
 
 stage_loom() {
-    with_cfg loom cargo test --locked -p cuckoo-core --test loom
+    local level
+    for level in words slotwise; do
+        CUCKOO_LEVEL=$level with_cfg loom cargo test --locked -p cuckoo-core --test loom
+    done
 }
 
 stage_c() {

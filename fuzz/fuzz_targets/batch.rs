@@ -1,12 +1,11 @@
-//! Batches agree with the model, and the vector code with the portable code.
+//! Batches agree with the model, and every level of code with the others.
 
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let [vector, portable] = [false, true].map(|_portable| {
-        #[cfg(fuzzing)]
-        cuckoo_std::force_portable(_portable);
+    let images = cuckoo_std::Level::ALL.map(|level| {
+        level.force();
         cuckoo_model::batch(bytes)
     });
-    assert_eq!(vector, portable);
+    assert!(images.iter().all(|image| *image == images[0]));
 });

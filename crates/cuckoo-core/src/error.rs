@@ -52,12 +52,22 @@ pub enum Error {
     /// No fingerprint width meets the error rate that was asked for.
     #[error("the error rate must be below 1, and at least 2e-9")]
     ErrorRate,
+    /// Keys collide in the hasher's output more often than the error rate allows.
+    #[error("the hasher cannot meet this error rate for so many keys: use xxh3 or siphash")]
+    HasherTooWeak,
     /// An allocation of this many bytes failed.
     #[error("out of memory: could not allocate {0} bytes")]
     OutOfMemory(usize),
     /// The filter cannot be doubled any further.
     #[error("the filter has reached its growth limit")]
     GrowthLimit,
+    /// A growable filter that is mostly empty has no room for the key, and would have none if it
+    /// were larger.
+    #[error(
+        "repeated or unmixed keys crowd a few buckets, so growing would not help: add repeated \
+         keys with `insert_if_absent`, and pass only well-mixed values as `Hashed`"
+    )]
+    Clustered,
     /// A key did not fit.
     #[error(transparent)]
     Full(#[from] Full),

@@ -14,76 +14,84 @@
 //! # Ok::<(), cuckoo_core::Full>(())
 //! ```
 //!
-//! | type | its table is |
-//! | --- | --- |
-//! | [`CuckooFilter`] | an inline array, sized at compile time |
-//! | [`FilterRef`], [`FilterMut`] | a stored image in borrowed bytes, such as flash or a mapped file |
-//! | [`SharedFilter`] | an inline array of atomics, for one writer and readers that never wait |
+//! | type | its table is | feature |
+//! | --- | --- | --- |
+//! | [`CuckooFilter`] | an inline array, sized at compile time | |
+//! | [`FilterRef`], [`FilterMut`] | a stored image in borrowed bytes, such as flash or a mapped file | |
+//! | [`SharedFilter`], [`Shared`] | atomics, for one writer and readers that never wait | |
+//! | [`HeapFilter`] | on the heap, for a known number of keys | `alloc` |
+//! | [`GrowableFilter`] | on the heap, for an unknown number | `alloc` |
+//! | [`SharedHeapFilter`] | on the heap, for many threads | `std` |
 //!
-//! The first three are aliases of [`Filter`], where the operations are documented. The
-//! `cuckoo-std` crate adds filters on the heap.
+//! A verb has the same shape on all of them, and [`Builder`] makes those on the heap.
 //!
 //! # Features
 //!
-//! - `alloc`: `String`, `Vec<u8>` and boxes as [`Key`]s.
+//! - `alloc`: filters on the heap, and `String`, `Vec<u8>` and smart pointers as [`Key`]s.
+//! - `std`: also random seeds, huge pages, readers and writers, and paths as keys.
+//! - `fs`: also `load` and `save`.
 //! - `serde`: filters serialise as their images.
+//! - `uuid`: a `Uuid` is a key.
+//! - `embedded-storage`, `embedded-storage-async`: [lookups in flash](paged) that is not mapped.
 //! - `defmt`: errors and parameters implement `defmt::Format`.
 
 #![no_std]
+#![allow(missing_debug_implementations, reason = "it also counts types that only seals reach")]
 
 #[cfg(any(feature = "alloc", test))]
 extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;
 
-mod access;
-mod batch;
-mod bucket;
-mod bulk;
+// First, as its macros give the other filter types their methods.
+#[macro_use]
+mod filter;
+
 #[allow(unsafe_code)]
-mod cpu;
-mod dispatch;
-mod double;
+mod arch;
 mod engine;
 mod error;
-mod filter;
 mod format;
-mod hasher;
-
-mod inline;
+mod geometry;
 mod key;
-mod layout;
-mod memory;
-mod merge;
-mod owned;
-mod params;
-mod parts;
+mod plan;
 mod scheme;
-mod seed;
 mod shared;
-mod sizing;
-mod storage;
-mod word;
+mod table;
+mod window;
 
-#[cfg(fuzzing)]
-pub use cpu::force_portable;
+mod sealed {
+    pub trait Sealed {}
+}
+
+#[cfg(any(fuzzing, loom))]
+pub use arch::Level;
 pub use engine::{MAX_KICKS, Step};
 pub use error::{Error, Field, Full};
-pub use filter::Filter;
-pub use format::{FORMAT_VERSION, FilterMut, FilterRef, HEADER_LEN, Header, Image};
-pub use format::{paged, patch};
-pub use hasher::{HasherId, KeyHasher, Murmur3, SipHash, Xxh3};
-pub use inline::{CuckooFilter, Inline};
-pub use key::kind;
-pub use key::{Hashed, Key, KeyMode};
-
-pub use layout::{
+#[cfg(feature = "std")]
+pub use filter::LoadError;
+pub use filter::{AnyFilter, BufferFilter, CuckooFilter, FilterMut, FilterRef};
+#[cfg(feature = "alloc")]
+pub use filter::{GrowableFilter, HeapFilter};
+pub use format::{FORMAT_VERSION, HEADER_LEN, Header, paged, patch};
+pub use geometry::{Placement, Spot};
+pub use key::{Hashed, HasherId, Hashing, Key, KeyHasher, KeyMode, Murmur3, SipHash, Xxh3, kind};
+pub use plan::{
+    Builder, DEFAULT_ERROR_RATE, MAX_BITS, MAX_BUCKETS, MIN_BITS, Params, buckets_for,
+    buckets_for_kicks, keys_for, keys_for_kicks,
+};
+pub use scheme::{AnyScheme, Classic, FixedScheme, Kinds, Scheme};
+#[cfg(not(loom))]
+pub use shared::{AtomicLayout, SharedFilter};
+pub use shared::{Shared, Writer};
+#[cfg(all(feature = "std", not(loom)))]
+pub use shared::{SharedHeapFilter, WriterGuard};
+pub use table::{
     AnyLayout, Compact9, Compact13, Compact17, FixedLayout, Fp8, Fp12, Fp16, Fp32, Layout,
 };
-pub use owned::Allocate;
-pub use params::{MAX_BITS, MAX_BUCKETS, MIN_BITS, Params};
-pub use scheme::{AnyScheme, Classic, FixedScheme, Placement, Scheme, Spot};
-pub use shared::{AtomicLayout, InlineWords, Shared, SharedFilter, Writer};
-pub use sizing::{buckets_for, keys_for};
-pub use storage::{Storage, StorageMut};
+
+#[allow(unused_imports)]
+pub use window::exports::*;
 
 /// Slots in a bucket.
 pub const SLOTS: usize = 4;

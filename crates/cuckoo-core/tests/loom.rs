@@ -2,8 +2,7 @@
 
 #![cfg(loom)]
 
-use cuckoo_core::{Fp8, Fp16, Full, Hashed, Shared, Writer, Xxh3};
-use loom::sync::Arc;
+use cuckoo_core::{Fp8, Fp16, Full, Hashed, Level, Params, Shared, Writer, Xxh3};
 use loom::sync::atomic::AtomicU32;
 
 /// A key whose first bucket of `buckets` is `first`.
@@ -11,25 +10,39 @@ fn key(first: u64, buckets: u64, fingerprint: u64) -> Hashed {
     Hashed((u64::MAX / buckets * first + (1 << 40)) & !0xffff | fingerprint)
 }
 
+/// Loom's threads need a filter that outlives them.
+fn leak<L: cuckoo_core::FixedLayout>(buckets: usize) -> &'static Shared<'static, L, Xxh3> {
+    let words = (0..buckets * L::BITS as usize / 8).map(|_| AtomicU32::new(0)).collect();
+    Box::leak(Box::new(Shared::create(Vec::leak(words), Params::new(buckets, L::BITS)).unwrap()))
+}
+
+/// The environment says which code searches the buckets, as all tests of a process share that.
+fn force_level() {
+    match std::env::var("CUCKOO_LEVEL").as_deref() {
+        Ok("slotwise") => Level::Slotwise.force(),
+        Ok("words") => {}
+        _ => panic!("set CUCKOO_LEVEL to `words` or `slotwise`"),
+    }
+}
+
 /// Fills a filter with `stored`, and checks that a reader finds `watched` all through `change`.
-fn never_misses<L: cuckoo_core::AtomicLayout + 'static>(
-    words: usize,
+fn never_misses<L: cuckoo_core::FixedLayout + Send + Sync>(
+    buckets: usize,
     stored: Vec<Hashed>,
     watched: Hashed,
     change: impl Fn(&mut Writer<L, Xxh3>) + Send + Sync + 'static,
 ) {
+    force_level();
     let mut model = loom::model::Builder::new();
     // Stale loads already show the reader every mix of old and new, so one preemption is plenty.
     model.preemption_bound = Some(1);
     model.max_branches = 100_000;
     model.check(move || {
-        let words: Vec<_> = (0..words).map(|_| AtomicU32::new(0)).collect();
-        let filter = Arc::new(Shared::<_, L, Xxh3>::create(words, 0).unwrap());
+        let filter = leak::<L>(buckets);
         let mut writer = filter.try_writer().unwrap();
         stored.iter().for_each(|key| writer.insert(key).unwrap());
 
-        let shared = Arc::clone(&filter);
-        let reader = loom::thread::spawn(move || assert!(shared.contains(watched)));
+        let reader = loom::thread::spawn(move || assert!(filter.contains(watched)));
         change(&mut writer);
         reader.join().unwrap();
     });
@@ -83,7 +96,7 @@ fn a_key_is_found_while_it_is_kicked_to_a_free_slot() {
     let Hashed(hash) = key(rehearsal.locate(watched).second.into(), 4, kicked.into());
     // The same key from either side, so that the reader looks at its buckets in both orders.
     for watched in [watched, Hashed(hash)] {
-        never_misses::<Fp16>(8, stored.clone(), watched, move |writer| {
+        never_misses::<Fp16>(4, stored.clone(), watched, move |writer| {
             writer.insert(newcomer).unwrap()
         });
     }
@@ -100,11 +113,10 @@ fn a_key_is_found_while_its_twin_comes_and_goes() {
 
 #[test]
 fn writers_see_each_others_work() {
+    force_level();
     loom::model(|| {
-        let words = [AtomicU32::new(0), AtomicU32::new(0)];
-        let filter = Arc::new(Shared::<_, Fp8, Xxh3>::create(words, 0).unwrap());
+        let filter = leak::<Fp8>(2);
         let write = |key: Hashed| {
-            let filter = Arc::clone(&filter);
             loom::thread::spawn(move || filter.try_writer().map(|mut writer| writer.insert(key)))
         };
         let threads = [write(key(0, 2, 1)), write(key(0, 2, 2))];

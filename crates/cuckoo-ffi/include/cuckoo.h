@@ -50,7 +50,7 @@
 /**
  * The size of a `cuckoo_shared` that keeps its counters on separate cache lines.
  */
-#define CUCKOO_SHARED_SIZE 1216
+#define CUCKOO_SHARED_SIZE 1280
 #endif
 
 #if !defined(CUCKOO_64_BIT)

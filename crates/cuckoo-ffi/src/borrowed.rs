@@ -1,6 +1,6 @@
 //! A filter in a buffer of C's.
 
-use cuckoo_core::{Error, Filter, Image, Params};
+use cuckoo_core::{BufferFilter, Error, Params};
 
 use crate::features::{Layout, Scheme};
 use crate::raw::Buffer;
@@ -10,34 +10,38 @@ use crate::raw::Buffer;
 #[repr(u8)]
 pub enum Borrowed {
     #[cfg(not(target_os = "none"))]
-    Usual(Filter<Image<Buffer>, cuckoo_core::Fp16, cuckoo_core::Xxh3>),
-    Other(Filter<Image<Buffer>, Layout, Scheme>),
+    Usual(BufferFilter<Buffer, cuckoo_core::Fp16, cuckoo_core::Xxh3>),
+    Other(BufferFilter<Buffer, Layout, Scheme>),
 }
 
 impl Borrowed {
     pub fn create(buffer: Buffer, params: Params) -> Result<Self, Error> {
         #[cfg(not(target_os = "none"))]
         if is_usual(params) {
-            return Filter::create_as(buffer, params).map(Self::Usual);
+            return BufferFilter::create_as(buffer, params).map(Self::Usual);
         }
-        Filter::create_as(buffer, params).map(Self::Other)
+        BufferFilter::create_as(buffer, params).map(Self::Other)
     }
 
     pub fn open(buffer: Buffer) -> Result<Self, Error> {
         #[cfg(not(target_os = "none"))]
         if is_usual(cuckoo_core::Header::parse(buffer.as_ref())?.params) {
-            return Filter::open_as(buffer).map(Self::Usual);
+            return BufferFilter::open_as(buffer).map(Self::Usual);
         }
-        Filter::open_as(buffer).map(Self::Other)
+        BufferFilter::open_as(buffer).map(Self::Other)
     }
 }
 
 #[cfg(not(target_os = "none"))]
 fn is_usual(params: Params) -> bool {
-    let Params { buckets, key_mode, seed, .. } = params;
+    let Params { buckets, key_mode, detail, seed, .. } = params;
     let is_built_in =
         crate::features::has_bits(16) && crate::features::has_hasher(crate::CUCKOO_XXH3);
-    is_built_in && params == Params { key_mode, seed, ..Params::new(buckets, 16) }
+    let has_probes =
+        matches!(key_mode, cuckoo_core::KeyMode::Domains | cuckoo_core::KeyMode::Addresses);
+    is_built_in
+        && !has_probes
+        && params == Params { key_mode, detail, seed, ..Params::new(buckets, 16) }
 }
 
 /// Evaluates `$body` with the core's filter.

@@ -19,7 +19,7 @@ pub struct CuckooFilter {
 
 /// The size of a `cuckoo_shared` that keeps its counters on separate cache lines.
 #[cfg(target_pointer_width = "64")]
-pub const CUCKOO_SHARED_SIZE: usize = 1216;
+pub const CUCKOO_SHARED_SIZE: usize = 1280;
 
 /// The size of a `cuckoo_shared` that has one counter.
 #[cfg(not(target_pointer_width = "64"))]

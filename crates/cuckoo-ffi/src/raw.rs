@@ -61,12 +61,15 @@ pub unsafe fn output<'a, T>(pointer: *mut T, len: usize) -> Result<&'a mut [Mayb
 /// # Safety
 ///
 /// `pointer` is null, or valid for `len` words that nothing else uses while the result is in use.
-pub unsafe fn zeroed_words(pointer: *mut c_void, len: usize) -> Result<&'static [AtomicU32], Code> {
+pub unsafe fn zeroed_words(
+    pointer: *mut c_void,
+    len: usize,
+) -> Result<&'static mut [AtomicU32], Code> {
     let words = check(pointer.cast::<AtomicU32>(), len)?;
     // SAFETY: the pointer is checked, and the caller hands over what it points at.
     unsafe {
         words.write_bytes(0, len);
-        items(words.as_ptr(), len)
+        Ok(slice::from_raw_parts_mut(words.as_ptr(), len))
     }
 }
 

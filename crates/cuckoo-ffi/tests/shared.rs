@@ -88,7 +88,7 @@ fn unsuitable_buffers_and_parameters_are_refused() {
         (params(15, 16), 0, 192, CUCKOO_INVALID),
         (params(16, 12), 0, 192, CUCKOO_WRONG_LAYOUT),
         (CuckooParams { compact: 1, ..good }, 0, 192, CUCKOO_WRONG_LAYOUT),
-        (CuckooParams { key_mode: CUCKOO_KEYS_TRIMMED, ..good }, 0, 192, CUCKOO_INVALID),
+        (CuckooParams { key_mode: 99, ..good }, 0, 192, CUCKOO_INVALID),
     ] {
         assert_eq!(Shared::init(params, offset, size).err(), Some(expected));
     }

@@ -42,7 +42,7 @@ pub fn track(seed: u128) {
         tracked += 1;
     }
     assert!(usize::from(tracked) >= MAX_FLOWS);
-    println!("flows: FULL at {tracked} of {} slots", with_flows(|flows| flows.capacity()));
+    println!("flows: FULL at {tracked} of {} slots", with_flows(|flows| flows.slots()));
 
     with_flows(|flows| {
         let before = flows.clone();

@@ -14,6 +14,7 @@ enum Op {
     GrowInBatch(Keys),
     Remove { from: u8, len: u8 },
     Double,
+    StopGrowing,
     Merge(Keys),
 }
 
@@ -37,13 +38,21 @@ pub fn growth(bytes: &[u8]) {
             Op::Remove { from, len } => {
                 model.take(from, len).iter().for_each(|key| assert!(filter.remove(key)));
             }
-            Op::Double => match filter.double() {
-                Ok(()) => {
-                    assert_eq!(filter.capacity(), 2 * before.capacity());
-                    assert!((0..200u32).all(|key| filter.count(key) == before.count(key)));
+            Op::Double => grow(&mut filter, &mut model, Keys::Each(Vec::new()), |growable, _| {
+                match growable.reserve(growable.capacity() + 1 - growable.len()) {
+                    Ok(()) => assert!(growable.slots() > before.slots()),
+                    Err(error) => assert_eq!(error, Error::GrowthLimit),
                 }
-                Err(error) => assert_eq!((error, &filter), (Error::GrowthLimit, &before)),
-            },
+                assert!((0..200u32).all(|key| growable.count(key) == before.count(key)));
+                Vec::new()
+            }),
+            Op::StopGrowing => {
+                grow(&mut filter, &mut model, Keys::Each(Vec::new()), |growable, _| {
+                    growable.stop_growing().unwrap();
+                    assert_eq!(growable.slots(), before.slots());
+                    Vec::new()
+                })
+            }
             Op::Merge(keys) => {
                 let mut other: HeapFilter = HeapFilter::from_params(filter.params()).unwrap();
                 other.set_kick_limit(2);
@@ -71,5 +80,5 @@ fn grow(
     let keys = keys.into_vec();
     let accepted = insert(&mut growable, &keys);
     model.keys.extend(keys.into_iter().zip(accepted).filter_map(|(key, ok)| ok.then_some(key)));
-    *filter = HeapFilter::clone(&growable);
+    *filter = growable.into();
 }

@@ -1,16 +1,12 @@
 //! Images from outside.
 
-use std::io::Write;
+use cuckoo_std::{FilterMut, FilterRef, GrowableFilter, HEADER_LEN, Header, HeapFilter};
 
-use cuckoo_std::{
-    Filter, FilterMut, FilterRef, HEADER_LEN, Header, HeapFilter, Layout, Scheme, Storage,
-};
+use crate::Specimen;
 
 /// The image of a filter.
-pub fn image_of(filter: &Filter<impl Storage, impl Layout, impl Scheme>) -> Vec<u8> {
-    let mut image = Vec::new();
-    filter.write_image(|chunk| image.write_all(chunk)).unwrap();
-    image
+pub fn image_of(filter: &impl Specimen) -> Vec<u8> {
+    filter.image()
 }
 
 /// Makes both checksums of an image right, so that the checks behind them are reached.
@@ -32,11 +28,11 @@ pub fn image(bytes: &[u8]) {
     let mut bytes = bytes.to_vec();
     repair_checksums(&mut bytes);
     let loaded: Option<HeapFilter> = HeapFilter::read_from(&*bytes).ok();
-    let Ok(mut filter) = FilterMut::open(&mut bytes) else {
+    let Ok(mut filter) = FilterMut::open(&mut bytes[..]) else {
         return assert_eq!(loaded, None);
     };
     let mut loaded = loaded.expect("what opens in place also loads");
-    assert!(filter == *loaded);
+    assert_eq!(image_of(&filter), image_of(&loaded));
 
     let mut held = Vec::new();
     for key in 0..40u32 {
@@ -51,7 +47,12 @@ pub fn image(bytes: &[u8]) {
     assert_eq!(filter.remove_many(&held, |_, _| {}), held.len());
     assert_eq!(FilterRef::open(filter.seal()).map(|sealed| sealed.len()), Ok(loaded.len()));
 
-    if loaded.double().is_ok() | loaded.merge(&filter).is_ok() {
-        assert!(FilterRef::open(loaded.seal()).is_ok());
+    if loaded.merge(&filter).is_ok() {
+        assert!(FilterRef::open(&image_of(&loaded)).is_ok());
+    }
+    if let Ok(mut growable) = GrowableFilter::try_from(loaded) {
+        let _ = growable.reserve(growable.slots());
+        growable.stop_growing().unwrap();
+        assert!(FilterRef::open(&image_of(&growable)).is_ok());
     }
 }

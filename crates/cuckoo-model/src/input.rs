@@ -1,7 +1,7 @@
 //! Keys and parameters from arbitrary bytes.
 
 use arbitrary::{Arbitrary, Unstructured};
-use cuckoo_std::{HasherId, Key, KeyMode, Params, Placement};
+use cuckoo_std::{HasherId, Hashing, Key, KeyMode, Params, Placement};
 
 /// The next value. When the bytes run out, values are made as if from zeros.
 pub fn next<'a, T: Arbitrary<'a>>(input: &mut Unstructured<'a>) -> T {
@@ -13,6 +13,7 @@ pub fn rest<'a, T: Arbitrary<'a>>(mut input: Unstructured<'a>) -> impl Iterator<
     std::iter::from_fn(move || (!input.is_empty()).then(|| next(&mut input)))
 }
 
+/// A key of any sort.
 #[derive(Arbitrary, Clone, Debug)]
 pub enum AnyKey {
     /// One of few, so that copies pile up.
@@ -29,6 +30,13 @@ impl Key for AnyKey {
             Self::Number(number) => number.hash_with(hash),
             Self::Bytes(bytes) => hash(bytes),
             Self::Hashed(value) => *value,
+        }
+    }
+
+    fn hash_by(&self, hashing: impl Hashing) -> u64 {
+        match self {
+            Self::Number(number) => number.hash_by(hashing),
+            _ => self.hash_with(|bytes| hashing.text(bytes)),
         }
     }
 }
@@ -60,7 +68,8 @@ pub fn params(input: &mut Unstructured) -> Params {
     let standard = Params {
         compact: next(input),
         hasher: [Xxh3, Xxh3, Murmur3, SipHash][usize::from(hasher % 4)],
-        key_mode: [Raw, Raw, Hex, Trimmed, IgnoreCase, RawIgnoreCase][usize::from(key_mode % 6)],
+        key_mode: [Raw, Raw, Hex, Trimmed, IgnoreCase, RawIgnoreCaseV1, Verbatim]
+            [usize::from(key_mode % 7)],
         seed: next::<u8>(input).into(),
         ..Params::new(usize::from(size % 24 + 1) * 2, u32::from(bits % 25 + 8))
     };

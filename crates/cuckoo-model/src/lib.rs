@@ -20,6 +20,7 @@ pub use growth::growth;
 pub use image::{image, image_of, repair_checksums};
 pub use patches::{apply_patch, patch_between, patches, repair_patch_checksums};
 pub use rollback::rollback;
+pub use subject::Specimen;
 
 use proptest::collection::vec;
 use proptest::prelude::any;

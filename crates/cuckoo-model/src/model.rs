@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
-use cuckoo_std::{Filter, Layout, Scheme, Spot, Storage};
+use cuckoo_std::Spot;
 
+use crate::Specimen;
 use crate::input::AnyKey;
 
 #[derive(Clone, Default)]
@@ -26,25 +27,21 @@ impl Model {
     }
 
     /// How many stored keys look like `key`.
-    pub fn lookalikes(
-        &self,
-        filter: &Filter<impl Storage, impl Layout, impl Scheme>,
-        key: &AnyKey,
-    ) -> usize {
-        let wanted = class(filter.locate(key));
-        self.keys.iter().filter(|key| class(filter.locate(key)) == wanted).count()
+    pub fn lookalikes(&self, filter: &impl Specimen, key: &AnyKey) -> usize {
+        let wanted = class(filter.probe(key).0);
+        self.keys.iter().filter(|key| class(filter.probe(key).0) == wanted).count()
     }
 
     /// The filter holds one fingerprint for each key, and nothing else.
-    pub fn check(&self, filter: &Filter<impl Storage, impl Layout, impl Scheme>) {
-        let classes: Vec<Class> = self.keys.iter().map(|key| class(filter.locate(key))).collect();
+    pub fn check(&self, filter: &impl Specimen) {
+        let classes: Vec<Class> = self.keys.iter().map(|key| class(filter.probe(key).0)).collect();
         let mut copies = HashMap::<Class, usize>::new();
         classes.iter().for_each(|&class| *copies.entry(class).or_default() += 1);
         for (key, class) in self.keys.iter().zip(classes) {
-            assert!(filter.contains(key), "{key:?} is missing from {filter:?}");
-            assert_eq!(filter.count(key), copies[&class], "copies of {key:?} in {filter:?}");
+            let (_, is_found, count) = filter.probe(key);
+            assert!(is_found, "{key:?} is missing from {filter:?}");
+            assert_eq!(count, copies[&class], "copies of {key:?} in {filter:?}");
         }
-        let used_slots = filter.buckets().flatten().filter(|&slot| slot != 0).count();
-        assert_eq!((filter.len(), used_slots), (self.keys.len(), self.keys.len()));
+        assert_eq!(filter.lens(), [self.keys.len(); 2]);
     }
 }

@@ -3,7 +3,7 @@
 use arbitrary::{Arbitrary, Unstructured};
 use cuckoo_std::{
     Classic, Compact9, Compact13, Compact17, CuckooFilter, FilterMut, Fp8, Fp12, Fp16, Fp32, Full,
-    HeapFilter, Murmur3, SharedFilter, SipHash,
+    HeapFilter, Murmur3, SharedFilter, SharedHeapFilter, SipHash,
 };
 
 use crate::image_of;
@@ -36,10 +36,15 @@ pub fn rollback(bytes: &[u8]) {
         8 => drive(&mut SharedFilter::<4, Fp8, Classic>::new().try_writer().unwrap(), input),
         9 => drive(&mut SharedFilter::<10, Fp16>::new().try_writer().unwrap(), input),
         10 => drive(&mut SharedFilter::<6, Fp32>::new().try_writer().unwrap(), input),
-        11..16 => {
+        11..14 => {
+            let filter: SharedHeapFilter =
+                SharedHeapFilter::from_params(input::params(&mut input)).unwrap();
+            drive(&mut filter.try_writer().unwrap(), input);
+        }
+        14..19 => {
             let mut filter: HeapFilter =
                 HeapFilter::from_params(input::params(&mut input)).unwrap();
-            drive(&mut *filter, input);
+            drive(&mut filter, input);
         }
         _ => {
             // At an odd address, and ending where the allocation does.
@@ -64,7 +69,7 @@ fn drive(subject: &mut impl Subject, input: Unstructured) {
                 }
             }
             Op::InsertIfAbsent(key) => {
-                let is_absent = model.lookalikes(subject.filter(), &key) == 0;
+                let is_absent = model.lookalikes(subject, &key) == 0;
                 match subject.insert_if_absent(&key) {
                     Ok(added) => {
                         assert_eq!(added, is_absent);
@@ -77,32 +82,32 @@ fn drive(subject: &mut impl Subject, input: Unstructured) {
                 model.take(from, len % 16).iter().for_each(|key| assert!(subject.remove(key)));
             }
             Op::Probe(key) => {
-                let lookalikes = model.lookalikes(subject.filter(), &key);
-                assert_eq!(subject.filter().contains(&key), lookalikes > 0);
+                let lookalikes = model.lookalikes(subject, &key);
+                assert_eq!(subject.probe(&key).1, lookalikes > 0);
                 assert!(lookalikes > 0 || !subject.remove(&key));
             }
             Op::SetKickLimit(limit) => subject.set_kick_limit(limit % 600),
             Op::ClearAndRestore => {
-                let image = image_of(subject.filter());
+                let image = image_of(subject);
                 subject.clear();
-                Model::default().check(subject.filter());
+                Model::default().check(subject);
                 subject.restore(&image);
             }
         }
-        model.check(subject.filter());
+        model.check(subject);
     }
 }
 
 fn insert(subject: &mut impl Subject, model: &mut Model, key: AnyKey) -> bool {
-    let before = image_of(subject.filter());
+    let before = image_of(subject);
     let Err(full) = subject.insert(&key) else {
         model.keys.push(key);
         return true;
     };
-    assert_eq!(image_of(subject.filter()), before, "FULL changed {:?}", subject.filter());
-    let spot = subject.filter().locate(&key);
+    assert_eq!(image_of(subject), before, "FULL changed {subject:?}");
+    let spot = subject.probe(&key).0;
     let most_copies = if spot.first == spot.second { 4 } else { 8 };
-    let is_saturated = model.lookalikes(subject.filter(), &key) == most_copies;
+    let is_saturated = model.lookalikes(subject, &key) == most_copies;
     assert_eq!(full, if is_saturated { Full::TooManyCopies } else { Full::Crowded });
     false
 }

@@ -17,25 +17,24 @@
 //! | [`SharedHeapFilter`] | many threads |
 //! | [`ledger::ExactFilter`] | a list that changes for years, and must not drift |
 //!
-//! [`Builder`] has the options. All of `cuckoo-core` is re-exported, and the operations are
-//! documented on its [`Filter`]. With the feature `serde`, filters serialise as their images.
+//! [`Builder`] has the options. This crate is all of `cuckoo-core` with its feature `std`, and adds
+//! what needs files.
+//!
+//! # Features
+//!
+//! - `fs`, by default: `load` and `save`, and filters that stay in their files.
+//! - `ledger`, by default: exact updates.
+//! - `serde`: filters serialise as their images.
+//! - `uuid`: a `Uuid` is a key.
 
-mod builder;
-mod file;
-mod growable;
-mod heap;
+#[cfg(feature = "ledger")]
 pub mod ledger;
-#[allow(unsafe_code)]
-mod memory;
+#[cfg(feature = "fs")]
 mod on_disk;
-mod shared;
 
-pub use builder::{Builder, DEFAULT_ERROR_RATE};
 pub use cuckoo_core::*;
-pub use file::*;
-pub use growable::GrowableFilter;
-pub use heap::HeapFilter;
-pub use memory::HeapBytes;
+#[cfg(feature = "fs")]
+pub use cuckoo_fs::{Durability, Lock, Replacement};
+#[cfg(feature = "fs")]
 #[allow(unused_imports)]
 pub use on_disk::*;
-pub use shared::{SharedHeapFilter, WriterGuard};

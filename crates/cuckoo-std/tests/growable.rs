@@ -12,7 +12,7 @@ fn removing_half_of_a_million_keys_loses_none_of_the_rest() {
     (0..1_000_000u32).for_each(|key| filter.insert(key).unwrap());
     assert!((0..1_000_000u32).step_by(2).all(|key| filter.remove(key)));
     assert!((1..1_000_000u32).step_by(2).all(|key| filter.contains(key)));
-    assert!(filter.capacity() < 2_200_000);
+    assert!(filter.slots() < 2_200_000);
 }
 
 #[test]
@@ -39,14 +39,14 @@ fn reserving_does_all_the_growing_or_none() {
     assert_eq!(filter, before);
 
     filter.reserve(50_000).unwrap();
-    let capacity = filter.capacity();
+    let capacity = filter.slots();
     (0..50_000u32).for_each(|key| filter.insert(key).unwrap());
-    assert!(filter.capacity() == capacity && capacity < 120_000 && filter.contains("tulip"));
+    assert!(filter.slots() == capacity && capacity < 120_000 && filter.contains("tulip"));
 }
 
 #[test]
 fn the_growth_limit_follows_the_request_and_the_width() {
-    let first = growable(Builder::new(1000).max_growth(1)).capacity();
+    let first = growable(Builder::new(1000).max_growth(1)).slots();
     for (builder, factor) in [
         (Builder::new(1000).max_growth(0), 1),
         (Builder::new(1000).max_growth(100), 128),
@@ -60,9 +60,9 @@ fn the_growth_limit_follows_the_request_and_the_width() {
 fn the_first_capacity_fits_without_growth() {
     for keys in (0..3000).step_by(37).chain([100_000]) {
         let mut filter = growable(Builder::new(keys as usize));
-        let slots = filter.capacity();
+        let slots = filter.slots();
         (0..keys).for_each(|key: u32| filter.insert(key).unwrap());
-        assert_eq!(filter.capacity(), slots, "{keys} keys");
+        assert_eq!(filter.slots(), slots, "{keys} keys");
     }
 }
 
@@ -70,12 +70,12 @@ fn the_first_capacity_fits_without_growth() {
 fn copies_of_one_key_cause_no_growth() {
     for others in [0, 1000] {
         let mut filter = growable(Builder::new(1000));
-        let capacity = filter.capacity();
+        let capacity = filter.slots();
         (0..others).for_each(|key: u32| filter.insert(key).unwrap());
         let results: Vec<_> = (0..100).map(|_| filter.insert("tulip")).collect();
         assert!(results[..8].iter().all(Result::is_ok));
         assert!(results[8..].iter().all(|&result| result == Err(Full::TooManyCopies.into())));
-        assert_eq!(filter.capacity(), capacity);
+        assert_eq!(filter.slots(), capacity);
         assert!((2000..9000u32).all(|key| filter.insert(key).is_ok()));
     }
 }

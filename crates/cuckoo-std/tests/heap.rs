@@ -3,9 +3,7 @@
 use std::fs;
 
 use cuckoo_model::{image_of, repair_checksums};
-use cuckoo_std::{
-    Builder, Error, Field, Fp16, HasherId, HeapFilter, LoadError, SharedHeapFilter, Xxh3,
-};
+use cuckoo_std::{Builder, Error, Field, HasherId, HeapFilter, LoadError, SharedHeapFilter, Xxh3};
 
 fn bits_per_key(builder: Builder, keys: usize) -> f64 {
     builder.params().unwrap().image_len().unwrap() as f64 * 8.0 / keys as f64
@@ -46,33 +44,7 @@ fn impossible_requests_are_errors() {
     }
     assert_eq!(HeapFilter::new(usize::MAX, 0.001).err(), Some(Error::TooLarge));
     assert_eq!(Builder::new(usize::MAX).build_growable().err(), Some(Error::TooLarge));
-    assert_eq!(SharedHeapFilter::<Fp16>::new(usize::MAX).err(), Some(Error::TooLarge));
-}
-
-#[test]
-fn a_failed_allocation_is_an_error() {
-    struct NoMemory([u8; 0]);
-    impl AsRef<[u8]> for NoMemory {
-        fn as_ref(&self) -> &[u8] {
-            &self.0
-        }
-    }
-    impl AsMut<[u8]> for NoMemory {
-        fn as_mut(&mut self) -> &mut [u8] {
-            &mut self.0
-        }
-    }
-    impl cuckoo_std::Allocate for NoMemory {
-        fn zeroed(_: usize) -> Option<Self> {
-            None
-        }
-    }
-    type Starved = cuckoo_std::Filter<cuckoo_std::Image<NoMemory>, Fp16, Xxh3>;
-    assert_eq!(
-        Starved::allocate(cuckoo_std::Params::new(2, 16)).err(),
-        Some(Error::OutOfMemory(80))
-    );
-    assert!(<cuckoo_std::HeapBytes as cuckoo_std::Allocate>::zeroed(isize::MAX as usize).is_none());
+    assert_eq!(SharedHeapFilter::new(usize::MAX).err(), Some(Error::TooLarge));
 }
 
 /// Only the pages that are written take memory.
@@ -161,7 +133,7 @@ fn filters_pass_through_serde_and_are_checked() {
     inline.insert("tulip").unwrap();
     let json = serde_json::to_string(&inline).unwrap();
     assert_eq!(serde_json::from_str::<CuckooFilter<8>>(&json).unwrap(), inline);
-    assert_eq!(*serde_json::from_str::<HeapFilter>(&json).unwrap(), inline);
+    assert_eq!(image_of(&serde_json::from_str::<HeapFilter>(&json).unwrap()), image_of(&inline));
     assert!(serde_json::from_str::<CuckooFilter<10>>(&json).is_err());
     assert!(serde_json::from_str::<GrowableFilter>(&json).is_err());
 

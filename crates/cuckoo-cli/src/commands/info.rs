@@ -190,7 +190,7 @@ impl Facts {
         match self.params.placement {
             Placement::Standard => "standard",
             Placement::Classic => "classic",
-            Placement::Growing { .. } => "growing",
+            Placement::Growing { .. } | Placement::Grown { .. } => "growing",
         }
     }
 

@@ -12,7 +12,7 @@
 //! ```
 
 use super::crc::crc32;
-use crate::word::copy_prefix;
+use crate::table::copy_prefix;
 use crate::{Error, Field, HasherId, KeyMode, Params, Placement, SLOTS};
 
 /// The size of an image's header. The table follows it.
@@ -84,7 +84,8 @@ impl Header {
 
     /// The oldest version of the format that can say all of this.
     pub fn version(&self) -> u16 {
-        if self.params.key_mode as u8 > KeyMode::RawIgnoreCaseV1 as u8 { 2 } else { 1 }
+        let is_new_mode = self.params.key_mode as u8 > KeyMode::RawIgnoreCaseV1 as u8;
+        if is_new_mode || matches!(self.params.placement, Placement::Grown { .. }) { 2 } else { 1 }
     }
 
     /// The header as it is stored.
@@ -95,6 +96,7 @@ impl Header {
             Placement::Standard => (0, [0, 0]),
             Placement::Classic => (1, [0, 0]),
             Placement::Growing { doublings, doublings_left } => (2, [doublings, doublings_left]),
+            Placement::Grown { doublings, shed } => (3, [doublings, shed]),
         };
         let (hasher, custom) = match hasher {
             HasherId::Xxh3 => (0, 0),
@@ -144,6 +146,7 @@ fn parse_params(bytes: &[u8; HEADER_LEN]) -> Result<Params, Error> {
             0 => Placement::Standard,
             1 => Placement::Classic,
             2 => Placement::Growing { doublings, doublings_left },
+            3 => Placement::Grown { doublings, shed: doublings_left },
             _ => return Err(Error::Invalid(Field::Placement)),
         },
         hasher: match hasher {

@@ -1,36 +1,91 @@
 //! A filter serialises as a pair of byte strings, which together are its image.
 
+use core::borrow::BorrowMut;
 use core::fmt;
+use core::marker::PhantomData;
 
 use serde::de::{self, DeserializeSeed, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use crate::filter::{Filter, StorageMut};
 use crate::{
-    Allocate, CuckooFilter, Error, Filter, FixedLayout, FixedScheme, HEADER_LEN, Header, Image,
-    Layout, Params, Scheme, Storage, StorageMut,
+    BufferFilter, CuckooFilter, Error, FilterRef, FixedLayout, FixedScheme, HEADER_LEN, Header,
+    Layout, Params, Scheme,
 };
 
-impl<T: Storage<Memory = [u8]>, L: Layout, S: Scheme> Serialize for Filter<T, L, S> {
-    fn serialize<Z: Serializer>(&self, serializer: Z) -> Result<Z::Ok, Z::Error> {
-        (Bytes(&self.header().to_bytes()), Bytes(self.table())).serialize(serializer)
-    }
+macro_rules! serialize {
+    ($($(#[$attribute:meta])* [$($generics:tt)*] $type:ty;)+) => {$(
+        $(#[$attribute])*
+        impl<$($generics)*> Serialize for $type {
+            fn serialize<Z: Serializer>(&self, serializer: Z) -> Result<Z::Ok, Z::Error> {
+                let header = self.0.header().to_bytes();
+                (Bytes(&header), Bytes(self.0.storage.as_ref())).serialize(serializer)
+            }
+        }
+    )+};
 }
 
+serialize! {
+    [const BUCKETS: usize, L: FixedLayout, S: FixedScheme] CuckooFilter<BUCKETS, L, S>;
+    [L: Layout, S: Scheme] FilterRef<'_, L, S>;
+    [B: AsRef<[u8]>, L: Layout, S: Scheme] BufferFilter<B, L, S>;
+    #[cfg(feature = "alloc")] [L: Layout, S: Scheme] crate::HeapFilter<L, S>;
+    #[cfg(feature = "alloc")] [] crate::GrowableFilter;
+}
+
+/// The filter is returned on the stack. To read a large one where it lies, deserialise into a
+/// `&mut` to it, which is a [`DeserializeSeed`].
 impl<'de, const BUCKETS: usize, L: FixedLayout, S: FixedScheme> Deserialize<'de>
     for CuckooFilter<BUCKETS, L, S>
 {
+    #[inline(always)]
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let create = |params| {
-            let mut filter = Self::new();
-            filter.adopt_params(&params).map(|()| filter)
-        };
-        deserializer.deserialize_tuple(2, Pair(create))
+        let mut filter = Self::new();
+        DeserializeSeed::deserialize(&mut filter, deserializer)?;
+        Ok(filter)
     }
 }
 
-impl<'de, B: Allocate, L: Layout, S: Scheme> Deserialize<'de> for Filter<Image<B>, L, S> {
+/// Reads straight into the table, so an error after the header leaves the filter empty.
+impl<'de, const BUCKETS: usize, L: FixedLayout, S: FixedScheme> DeserializeSeed<'de>
+    for &mut CuckooFilter<BUCKETS, L, S>
+{
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        let filter = &mut self.0;
+        let adopt = |params: &Params| filter.adopt_params(params).map(|()| filter);
+        deserializer.deserialize_tuple(2, Pair::<_, _, S>::new(adopt)).map(drop)
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl<'de, L: Layout, S: Scheme> Deserialize<'de> for crate::HeapFilter<L, S> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_tuple(2, Pair(Self::allocate))
+        let allocate = |params: &Params| Self::from_params(*params).map(|filter| filter.0);
+        deserializer.deserialize_tuple(2, Pair::<_, _, S>::new(allocate)).map(Self)
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl<'de> Deserialize<'de> for crate::GrowableFilter {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        <crate::HeapFilter>::deserialize(deserializer)?.try_into().map_err(de::Error::custom)
+    }
+}
+
+/// This waits for its turn as a writer, to take a copy.
+#[cfg(all(feature = "std", not(loom)))]
+impl<L: Layout, S: Scheme> Serialize for crate::SharedHeapFilter<L, S> {
+    fn serialize<Z: Serializer>(&self, serializer: Z) -> Result<Z::Ok, Z::Error> {
+        self.snapshot().map_err(serde::ser::Error::custom)?.serialize(serializer)
+    }
+}
+
+#[cfg(all(feature = "std", not(loom)))]
+impl<'de, L: Layout, S: Scheme> Deserialize<'de> for crate::SharedHeapFilter<L, S> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::try_from(&crate::HeapFilter::deserialize(deserializer)?).map_err(de::Error::custom)
     }
 }
 
@@ -42,31 +97,39 @@ impl Serialize for Bytes<'_> {
     }
 }
 
-/// Reads the header, has a filter made for it, and reads the table straight into that.
-struct Pair<F>(F);
+/// Reads the header, has `F` find a filter for it, and reads the table straight into that.
+struct Pair<F, T, S>(F, PhantomData<(T, S)>);
 
-impl<'de, T, L, S, F> Visitor<'de> for Pair<F>
+impl<F, T, S> Pair<F, T, S> {
+    fn new(find: F) -> Self {
+        Self(find, PhantomData)
+    }
+}
+
+impl<'de, F, T, S, V> Visitor<'de> for Pair<F, T, S>
 where
-    T: StorageMut<Memory = [u8]>,
-    L: Layout,
+    F: FnOnce(&Params) -> Result<V, Error>,
+    T: StorageMut + AsRef<[u8]> + AsMut<[u8]>,
     S: Scheme,
-    F: FnOnce(Params) -> Result<Filter<T, L, S>, Error>,
+    V: BorrowMut<Filter<T, S>>,
 {
-    type Value = Filter<T, L, S>;
+    type Value = V;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("the header and the table of a cuckoo filter")
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut pair: A) -> Result<Self::Value, A::Error> {
+    fn visit_seq<A: SeqAccess<'de>>(self, mut pair: A) -> Result<V, A::Error> {
         let mut header = [0; HEADER_LEN];
         pair.next_element_seed(Fill(&mut header))?.ok_or(de::Error::missing_field("header"))?;
         let header = Header::parse(&header).map_err(de::Error::custom)?;
-        let mut filter = self.0(header.params).map_err(de::Error::custom)?;
-        let table = Fill(filter.storage.memory_mut());
-        pair.next_element_seed(table)?.ok_or(de::Error::missing_field("table"))?;
-        filter.adopt_table(&header).map_err(de::Error::custom)?;
-        Ok(filter)
+        let mut found = self.0(&header.params).map_err(de::Error::custom)?;
+        let filter = found.borrow_mut();
+        pair.next_element_seed(Fill(filter.storage.as_mut()))
+            .and_then(|table| table.ok_or(de::Error::missing_field("table")))
+            .and_then(|()| filter.adopt_table(&header).map_err(de::Error::custom))
+            .inspect_err(|_| filter.clear())?;
+        Ok(found)
     }
 }
 

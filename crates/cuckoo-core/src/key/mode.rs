@@ -86,10 +86,17 @@ impl KeyMode {
         matches!(self, Self::Domains | Self::Addresses | Self::Digests)
     }
 
-    /// Whether every key is hashed as the bytes that it is.
+    /// Whether an entry can cover many keys, so that a lookup takes several probes.
+    #[inline]
+    pub(crate) fn has_probes(self) -> bool {
+        matches!(self, Self::Domains | Self::Addresses)
+    }
+
+    /// Whether every key is hashed as the bytes that it is. This leaves out `Digests`, so that it
+    /// is one compare.
     #[inline]
     pub(crate) fn is_binary(self) -> bool {
-        self.is_one_of([Self::Raw, Self::Hex, Self::Digests])
+        matches!(self, Self::Raw | Self::Hex)
     }
 
     /// The part of `key` that counts in this mode.

@@ -13,8 +13,7 @@ use core::hint::cold_path;
 use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use super::sync::{AtomicU32, AtomicUsize, const_unless_loom, fence, repeat, retrying};
-use crate::Spot;
-use crate::bucket::{EMPTY, Fingerprint};
+use crate::geometry::{EMPTY, Fingerprint, Spot};
 
 /// Each store takes its cache line away from the readers. So where there are caches, fingerprints
 /// are spread over several counters, each on a line of its own.

@@ -1,7 +1,7 @@
 //! The format, pinned in both directions. A released image must open in every later release, so
 //! these bytes never change.
 
-use cuckoo_core::{FilterRef, HasherId, KeyMode, Params, Placement};
+use cuckoo_core::{FilterMut, FilterRef, HasherId, KeyMode, Params, Placement};
 
 use crate::filter;
 
@@ -44,12 +44,16 @@ fn bytes(hex: &str) -> Vec<u8> {
     hex.split_whitespace().map(|byte| u8::from_str_radix(byte, 16).unwrap()).collect()
 }
 
+/// Which of a key's slots a writer takes is no part of the format, so this takes the keys out of
+/// the golden image, where `placing.rs` pins how they are put in.
 #[test]
-fn the_same_operations_give_the_golden_bytes() {
+fn the_golden_bytes_are_the_keys_and_nothing_else() {
     for (params, golden) in cases() {
-        let mut filter = filter(params);
-        keys().iter().for_each(|key| filter.insert(key).unwrap());
-        assert_eq!(filter.seal(), bytes(golden), "{params:?}");
+        let mut image = bytes(golden);
+        let mut stored = FilterMut::open(&mut image).unwrap();
+        assert_eq!(stored.seal(), bytes(golden), "{params:?}");
+        assert!(keys().iter().all(|key| stored.remove(key)), "{params:?}");
+        assert_eq!(stored.seal(), filter(params).seal());
     }
 }
 
@@ -61,20 +65,4 @@ fn the_golden_bytes_open_whole() {
         assert_eq!((filter.params(), filter.len()), (params, keys().len()));
         assert!(keys().iter().all(|key| filter.contains(key)));
     }
-}
-
-#[test]
-fn long_histories_give_the_same_table_on_every_target() {
-    let keys: Vec<u64> = (0..4100).collect();
-    let [single, batched] = [false, true].map(|batched| {
-        let mut filter = filter(Params { seed: SEED, ..Params::new(1000, 13) });
-        if batched {
-            filter.insert_many(&keys, |_, _| {});
-        } else {
-            keys.iter().for_each(|key| _ = filter.insert(key));
-        }
-        filter.remove_many(&keys[..1000], |_, _| {});
-        filter.header().table_crc
-    });
-    assert_eq!([single, batched], [0x4dff_39f0, 0xb269_ead0]);
 }

@@ -169,7 +169,7 @@ fn restoring_takes_the_seed_and_the_key_mode() {
     source.insert("Tulip").unwrap();
     let mut inline = CuckooFilter::<8, Fp12>::new();
     inline.restore(source.seal()).unwrap();
-    assert!(inline.contains(" TULIP ") && inline == source);
+    assert!(inline.contains(" TULIP ") && image_of(&inline) == source.seal());
 }
 
 #[test]

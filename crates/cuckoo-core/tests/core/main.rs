@@ -11,16 +11,18 @@ mod kinds;
 mod model;
 mod paged;
 mod patches;
+mod placing;
 mod shared;
 mod sizes;
 mod statistics;
+mod window;
 
-use cuckoo_core::{AnyLayout, AnyScheme, Filter, Image, Params};
+use cuckoo_core::{BufferFilter, Params};
 
-type VecFilter = Filter<Image<Vec<u8>>, AnyLayout, AnyScheme>;
+type VecFilter = BufferFilter<Vec<u8>>;
 
 fn filter(params: Params) -> VecFilter {
-    Filter::create(vec![0; params.image_len().unwrap()], params).unwrap()
+    BufferFilter::create(vec![0; params.image_len().unwrap()], params).unwrap()
 }
 
 /// Every width, plain and compact.

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
-use cuckoo_core::{Error, Field, Fp16, KeyMode, Params, Shared, SharedFilter, Xxh3};
+use cuckoo_core::{Error, Field, KeyMode, Params, Shared, SharedFilter};
 use cuckoo_model::image_of;
 
 #[test]
@@ -61,7 +61,7 @@ fn readers_follow_a_reset_and_a_restore() {
     assert!(shared.contains("TULIP"));
     assert_eq!(image_of(&writer), plain.seal());
     assert_eq!(
-        (shared.params(), shared.hash("a"), shared.len(), shared.capacity()),
+        (shared.params(), shared.hash("a"), shared.len(), shared.slots()),
         (plain.params(), plain.hash("a"), 1, 800)
     );
     assert_eq!(shared.false_positive_rate(), plain.false_positive_rate());
@@ -71,11 +71,13 @@ fn readers_follow_a_reset_and_a_restore() {
 }
 
 #[test]
-fn borrowed_words_are_cleared_and_must_make_whole_buckets() {
-    let words = [const { AtomicU32::new(u32::MAX) }; 8];
-    let create = |len| Shared::<_, Fp16, Xxh3>::create(&words[..len], 0);
-    for len in [0, 2, 5, 6] {
-        assert_eq!(create(len).err(), Some(Error::Invalid(Field::Buckets)));
-    }
-    assert!(create(8).unwrap().try_writer().unwrap().buckets().eq([[0; 4]; 4]));
+fn borrowed_words_are_cleared_and_must_be_enough() {
+    let mut words = [const { AtomicU32::new(u32::MAX) }; 9];
+    let mut create = |buckets, bits| {
+        let shared: Shared = Shared::create(&mut words, Params::new(buckets, bits))?;
+        Ok(shared.try_writer().unwrap().buckets().eq(vec![[0; 4]; buckets]))
+    };
+    assert_eq!([create(4, 16), create(4, 9), create(2, 17)], [Ok(true); 3]);
+    assert_eq!(create(3, 16), Err(Error::Invalid(Field::Buckets)));
+    assert_eq!(create(6, 13), Err(Error::Truncated { needed: 48, found: 36 }));
 }

@@ -1,15 +1,14 @@
 //! The shared filter.
 
 use core::ffi::{c_int, c_void};
-use core::sync::atomic::Ordering::Relaxed;
 
 use super::batch::report;
 use crate::handle::{self, Access};
-use crate::shared::{AnyShared, with_shared, with_writer};
+use crate::shared::{create, writer};
 use crate::{CuckooKey, CuckooParams, CuckooShared, CuckooSink, CuckooStats, amount, raw, status};
 
 /// Makes an empty shared filter in `buffer`, which needs `CUCKOO_BUFFER_SIZE(buckets, bits)` bytes
-/// and the alignment of `uint32_t`. It takes plain buckets of 8, 16 or 32 bits, and raw keys.
+/// and the alignment of `uint32_t`. It takes plain buckets of 8, 16 or 32 bits.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cuckoo_shared_init(
     shared: *mut CuckooShared,
@@ -21,7 +20,7 @@ pub unsafe extern "C" fn cuckoo_shared_init(
     status(|| unsafe {
         handle::open(shared, Access::Write, || {
             let params = raw::check(params, 1)?.read().parse()?;
-            AnyShared::create(&params, size, |len| raw::zeroed_words(buffer, len))
+            create(params, size, |len| raw::zeroed_words(buffer, len))
         })
     })
 }
@@ -36,7 +35,7 @@ pub unsafe extern "C" fn cuckoo_shared_contains(
     status(|| {
         // SAFETY: the contract.
         let (shared, key) = unsafe { (handle::read(shared)?, raw::bytes(key, size)?) };
-        Ok(with_shared!(shared, |filter| filter.contains(key)))
+        Ok(shared.contains(key))
     })
 }
 
@@ -53,7 +52,7 @@ pub unsafe extern "C" fn cuckoo_shared_contains_many(
         let (shared, keys, results) = unsafe {
             (handle::read(shared)?, raw::keys(keys, count)?, raw::output(results, count)?)
         };
-        Ok(with_shared!(shared, |filter| filter.contains_many(keys, report(results))))
+        Ok(shared.contains_many(keys, report(results)))
     })
 }
 
@@ -63,7 +62,7 @@ pub unsafe extern "C" fn cuckoo_shared_len(shared: *const CuckooShared) -> isize
     amount(|| {
         // SAFETY: the contract.
         let shared = unsafe { handle::read(shared) }?;
-        Ok(with_shared!(shared, |filter| filter.len()))
+        Ok(shared.len())
     })
 }
 
@@ -75,8 +74,8 @@ pub unsafe extern "C" fn cuckoo_shared_get_stats(
 ) -> c_int {
     // SAFETY: the contract.
     status(|| unsafe {
-        let (params, len) =
-            with_shared!(handle::read(shared)?, |filter| (filter.params(), filter.len()));
+        let shared = handle::read(shared)?;
+        let (params, len) = (shared.params(), shared.len());
         raw::check(stats, 1)?.write(CuckooStats::new(params, len)?);
         Ok(())
     })
@@ -92,10 +91,7 @@ pub unsafe extern "C" fn cuckoo_shared_insert(
     status(|| {
         // SAFETY: the contract.
         let (shared, key) = unsafe { (handle::read(shared)?, raw::bytes(key, size)?) };
-        Ok(with_writer!(shared, |mut writer| {
-            writer.set_kick_limit(shared.kick_limit.load(Relaxed));
-            writer.insert(key)
-        }))
+        Ok(writer(shared)?.insert(key))
     })
 }
 
@@ -109,7 +105,7 @@ pub unsafe extern "C" fn cuckoo_shared_remove(
     status(|| {
         // SAFETY: the contract.
         let (shared, key) = unsafe { (handle::read(shared)?, raw::bytes(key, size)?) };
-        Ok(with_writer!(shared, |mut writer| writer.remove(key)))
+        Ok(writer(shared)?.remove(key))
     })
 }
 
@@ -119,7 +115,7 @@ pub unsafe extern "C" fn cuckoo_shared_clear(shared: *mut CuckooShared) -> c_int
     status(|| {
         // SAFETY: the contract.
         let shared = unsafe { handle::read(shared) }?;
-        with_writer!(shared, |mut writer| writer.clear());
+        writer(shared)?.clear();
         Ok(())
     })
 }
@@ -131,7 +127,7 @@ pub unsafe extern "C" fn cuckoo_shared_set_kick_limit(
     limit: u16,
 ) -> c_int {
     // SAFETY: the contract.
-    status(|| unsafe { handle::read(shared) }.map(|shared| shared.kick_limit.store(limit, Relaxed)))
+    status(|| unsafe { handle::read(shared) }.map(|shared| shared.set_kick_limit(limit)))
 }
 
 /// A writer, so that the table holds still. See `cuckoo_write_image`.
@@ -144,7 +140,7 @@ pub unsafe extern "C" fn cuckoo_shared_write_image(
     status(|| {
         // SAFETY: the contract.
         let (shared, sink) = unsafe { (handle::read(shared)?, raw::sink(sink, context)?) };
-        with_writer!(shared, |writer| writer.write_image(sink))
+        writer(shared)?.write_image(sink)
     })
 }
 
@@ -159,6 +155,6 @@ pub unsafe extern "C" fn cuckoo_shared_restore(
     status(|| {
         // SAFETY: the contract.
         let (shared, image) = unsafe { (handle::read(shared)?, raw::bytes(image, size)?) };
-        Ok(with_writer!(shared, |mut writer| writer.restore(image))?)
+        Ok(writer(shared)?.restore(image)?)
     })
 }

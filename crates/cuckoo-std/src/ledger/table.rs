@@ -2,8 +2,8 @@
 
 use super::keys::{Digest, Hashing, Sorted};
 use crate::{
-    Error, Field, Filter, Full, GrowableFilter, HEADER_LEN, HeapFilter, MAX_BITS, Params,
-    Placement, SLOTS, buckets_for, keys_for,
+    Error, Field, Full, GrowableFilter, HeapFilter, MAX_BITS, Params, Placement, SLOTS,
+    buckets_for, keys_for,
 };
 
 /// How often a table that turns out too small is tried again a little larger. Only keys that were
@@ -88,7 +88,7 @@ pub fn fill<S: Sorted>(params: Params, keys: &S, len: usize) -> Fitted<HeapFilte
     let mut failure = None;
     let parts = (0..4096)
         .map_while(|cell| keys.part(cell..cell + 1).map_err(|error| failure = Some(error)).ok());
-    let filled = Filter::from_keys(params, parts.flat_map(|part| part.into_owned()));
+    let filled = HeapFilter::from_sorted(params, parts.flat_map(|part| part.into_owned()));
     if let Some(failure) = failure {
         return Err(failure);
     }
@@ -98,7 +98,7 @@ pub fn fill<S: Sorted>(params: Params, keys: &S, len: usize) -> Fitted<HeapFilte
             let mut table = HeapFilter::from_params(params)?;
             Ok(insert(&mut table, keys, len)?.map(|()| table))
         }
-        table => Ok(Ok(HeapFilter(table?))),
+        table => Ok(Ok(table?)),
     }
 }
 
@@ -149,14 +149,7 @@ pub fn insert_copies<S: Sorted>(
 
 /// Gives the table the key mode and the detail of `params`.
 pub fn set_kind(table: &mut HeapFilter, params: Params) -> Result<(), Error> {
-    let (key_mode, detail) = (params.key_mode, params.detail);
-    if (key_mode, detail) != (table.params().key_mode, table.params().detail) {
-        let mut header = table.header();
-        header.params = Params { key_mode, detail, ..header.params };
-        let image = [&header.to_bytes()[..HEADER_LEN], table.table()].concat();
-        *table = HeapFilter(Filter::open_as(crate::HeapBytes(image.into()))?);
-    }
-    Ok(())
+    table.set_kind(params.key_mode, params.detail)
 }
 
 /// Where a batch ends can decide where its keys land, so that must not depend on how the set

@@ -1,0 +1,221 @@
+//! Picks the form of a table of bytes, and the code for this CPU.
+
+use core::ops::{Deref, DerefMut};
+
+use super::compact::Compact;
+use super::packed::Packed;
+use super::packing::{Shortcut, Width};
+use super::slotwise::Slotwise;
+use super::{Fp16, Job, JobMut, Layout, Slot, Slots, Table, TableMut};
+use crate::arch::{self, Cpu, Level};
+use crate::geometry::{Fingerprint, Spot};
+use crate::{HEADER_LEN, SLOTS};
+
+/// A table of any layout. With a fixed one, every choice here is made by the compiler.
+pub struct Bytes<B, W> {
+    /// The table, and with a run-time layout the header before it.
+    pub bytes: B,
+    pub width: W,
+}
+
+/// The table of an image. Its header is not read.
+#[inline(always)]
+pub fn in_image<L: Layout>(image: &[u8], layout: &L) -> impl Table {
+    Bytes { bytes: image.get(L::SKIPPED..).unwrap_or_default(), width: layout.width() }
+}
+
+/// Like [`in_image`], to change it.
+#[inline(always)]
+pub fn in_image_mut<L: Layout>(image: &mut [u8], layout: &L) -> impl TableMut {
+    Bytes { bytes: image.get_mut(L::SKIPPED..).unwrap_or_default(), width: layout.width() }
+}
+
+/// Evaluates `$body` with the table in its form, by way of the function `$enter`, or of
+/// `$plainly` for a form that has no use for vectors. These are macros because a closure cannot be
+/// generic.
+macro_rules! in_form {
+    ([$enter:path, $plainly:path], $slots:expr, |$table:pat_param| $body:expr) => {{
+        let slots = $slots;
+        let packing = slots.width.packing();
+        let (rest, is_compact) = (packing.bits - 4, packing.compact);
+        let is_packed = packing.has_halves() && Level::Portable.is_allowed();
+        macro_rules! enter {
+            ($via:path, |$cpu:pat_param| $form:expr) => {
+                $via(
+                    #[inline(always)]
+                    move |$cpu: Cpu| {
+                        let $table = $form;
+                        $body
+                    },
+                )
+            };
+        }
+        // The `const` conditions keep the forms that a type cannot have from being compiled.
+        if const { can_be::<W>(true) } && is_compact {
+            if arch::HAS_WIDE_WORDS && is_packed {
+                enter!($enter, |cpu| Compact { fields: Packed { slots, cpu }, rest, cpu })
+            } else {
+                enter!($plainly, |cpu| Compact { fields: slots, rest, cpu })
+            }
+        } else if const { !can_be::<W>(false) } {
+            unreachable!("the layout is compact")
+        } else if arch::HAS_WIDE_WORDS && is_packed {
+            enter!($enter, |cpu| Packed { slots, cpu })
+        } else {
+            enter!($plainly, |_| slots)
+        }
+    }};
+}
+
+/// For an operation on one spot. `$part` is the method that borrows a part of the bytes.
+macro_rules! briefly {
+    ($bytes:expr, $width:expr, $part:ident, $spot:ident, |$table:pat_param| $body:expr) => {{
+        let (bytes, width) = ($bytes, $width);
+        if const { W::FIXED.is_some() } {
+            return in_form!([inline, inline], Slotwise { bytes, width }, |$table| $body);
+        }
+        let registers = [$spot.fingerprint, $spot.first, $spot.second];
+        match width.shortcut() {
+            Shortcut::Packed(direct) if arch::HAS_WIDE_WORDS => direct.call(
+                (bytes, width),
+                registers,
+                #[inline(always)]
+                |cpu, bytes, width, [fingerprint, first, second]| {
+                    let $spot = Spot { fingerprint, first, second };
+                    let $table = Packed { slots: Slotwise { bytes, width }, cpu };
+                    $body
+                },
+            ),
+            Shortcut::Fp16 if arch::HAS_WIDE_WORDS => {
+                let bytes = bytes.$part(HEADER_LEN..).unwrap_or_default();
+                let $table = Packed { slots: Slotwise { bytes, width: Fp16 }, cpu: Cpu::BASELINE };
+                $body
+            }
+            _ => out_of_line(
+                bytes,
+                width,
+                $spot.fingerprint,
+                $spot.first,
+                $spot.second,
+                |bytes, width, $spot| {
+                    in_form!([arch::with_vectors, inline], Slotwise { bytes, width }, |$table| {
+                        $body
+                    })
+                },
+            ),
+        }
+    }};
+}
+
+/// For a job, which is entered by `$enter`.
+macro_rules! at_length {
+    ($enter:path, $bytes:expr, $width:expr, $part:ident, $job:ident) => {{
+        let (bytes, width) = ($bytes, $width);
+        if const { W::FIXED.is_none() && arch::HAS_WIDE_WORDS }
+            && matches!(width.shortcut(), Shortcut::Fp16)
+        {
+            let slots =
+                Slotwise { bytes: bytes.$part(HEADER_LEN..).unwrap_or_default(), width: Fp16 };
+            return $enter(
+                #[inline(always)]
+                move |cpu| $job.run(Packed { slots, cpu }),
+            );
+        }
+        in_form!([$enter, arch::without_vectors], Slotwise { bytes, width }, |table| $job
+            .run(table))
+    }};
+}
+
+impl<B: Deref<Target = [u8]>, W: Width> Table for Bytes<B, W> {
+    #[inline(always)]
+    fn holds(&self, spot: Spot) -> bool {
+        briefly!(&*self.bytes, self.width, get, spot, |table| table.holds(spot))
+    }
+
+    #[inline(always)]
+    fn matches(&self, [first, second]: [u32; 2], fingerprint: Fingerprint) -> Slots {
+        let spot = Spot { fingerprint, first, second };
+        briefly!(&*self.bytes, self.width, get, spot, |table| {
+            table.matches(spot.buckets(), spot.fingerprint)
+        })
+    }
+
+    #[inline]
+    fn resident(&self, slot: Slot) -> Fingerprint {
+        self.residents([slot.bucket; 2])[usize::from(slot.index) % SLOTS]
+    }
+
+    #[inline]
+    fn residents(&self, buckets: [u32; 2]) -> [Fingerprint; 2 * SLOTS] {
+        let slots = Slotwise { bytes: &*self.bytes, width: self.width };
+        in_form!([inline, inline], slots, |table| table.residents(buckets))
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, bucket: u32) {
+        Slotwise { bytes: &*self.bytes, width: self.width }.prefetch(bucket);
+    }
+
+    #[inline(always)]
+    fn run<J: Job>(self, job: J) -> J::Output {
+        at_length!(arch::with_widest_vectors, &*self.bytes, self.width, get, job)
+    }
+}
+
+impl<B: DerefMut<Target = [u8]>, W: Width> TableMut for Bytes<B, W> {
+    #[inline(always)]
+    fn put(&mut self, spot: Spot) -> bool {
+        briefly!(&mut *self.bytes, self.width, get_mut, spot, |mut table| table.put(spot))
+    }
+
+    #[inline(always)]
+    fn take(&mut self, spot: Spot) -> bool {
+        briefly!(&mut *self.bytes, self.width, get_mut, spot, |mut table| table.take(spot))
+    }
+
+    #[inline]
+    fn swap(&mut self, slot: Slot, old: Fingerprint, new: Fingerprint) -> u8 {
+        let slots = Slotwise { bytes: &mut *self.bytes, width: self.width };
+        in_form!([inline, inline], slots, |mut table| table.swap(slot, old, new))
+    }
+
+    #[inline]
+    fn swap_all(&mut self, bucket: u32, old: [Fingerprint; SLOTS], new: [Fingerprint; SLOTS]) {
+        let slots = Slotwise { bytes: &mut *self.bytes, width: self.width };
+        in_form!([inline, inline], slots, |mut table| table.swap_all(bucket, old, new))
+    }
+
+    #[inline(always)]
+    fn run_mut<J: JobMut>(mut self, job: J) -> J::Output {
+        if J::IS_LONG {
+            at_length!(arch::with_widest_vectors, &mut *self.bytes, self.width, get_mut, job)
+        } else {
+            at_length!(arch::with_vectors, &mut *self.bytes, self.width, get_mut, job)
+        }
+    }
+}
+
+/// Whether a table of this type can be compact, or can be plain.
+const fn can_be<W: Width>(compact: bool) -> bool {
+    match W::FIXED {
+        Some(packing) => packing.compact == compact,
+        None => true,
+    }
+}
+
+#[inline(always)]
+fn inline<R>(body: impl FnOnce(Cpu) -> R) -> R {
+    body(Cpu::BASELINE)
+}
+
+#[inline(never)]
+fn out_of_line<B, W, R>(
+    bytes: B,
+    width: W,
+    fingerprint: Fingerprint,
+    first: u32,
+    second: u32,
+    body: impl FnOnce(B, W, Spot) -> R,
+) -> R {
+    body(bytes, width, Spot { fingerprint, first, second })
+}

@@ -1,0 +1,133 @@
+//! A table of bytes that is read one slot at a time. It works at every width, and is the least
+//! code, so it is what 32-bit cores run.
+
+use core::hint::cold_path;
+use core::ops::{Deref, DerefMut};
+
+use super::packing::{Packing, Width, copy_prefix, flip_word, read_word, word_at};
+use super::{Job, JobMut, Slot, Slots, Table, TableMut};
+use crate::arch;
+use crate::geometry::{EMPTY, Fingerprint, Spot, fingerprint_mask};
+
+pub struct Slotwise<B, W> {
+    pub bytes: B,
+    pub width: W,
+}
+
+impl<B: Deref<Target = [u8]>, W: Width> Table for Slotwise<B, W> {
+    #[inline(always)]
+    fn resident(&self, slot: Slot) -> Fingerprint {
+        read(&self.bytes, self.width, slot)
+    }
+
+    #[inline(always)]
+    fn matches(&self, [first, second]: [u32; 2], wanted: Fingerprint) -> Slots {
+        let search = |bucket| search(&self.bytes, self.width, bucket, wanted);
+        Slots(search(first) | if second == first { 0 } else { search(second) << 4 })
+    }
+
+    /// Lookups are worth their flash, so where two slots fit 32 bits, this searches both at once.
+    #[inline(always)]
+    fn holds(&self, Spot { fingerprint, first, second }: Spot) -> bool {
+        let Some(Packing { bits: bits @ ..=16, .. }) = W::FIXED else {
+            return !self.matches([first, second], fingerprint).is_empty();
+        };
+        let lows = 1u32 << bits | 1;
+        let marks = |half: u64| {
+            let differences = half as u32 ^ lows.wrapping_mul(fingerprint);
+            differences.wrapping_sub(lows) & !differences
+        };
+        let word = |bucket| self.width.window(&self.bytes, bucket).map_or(0, |it| read_word(it, 0));
+        let (a, b) = (word(first), word(second));
+        let marks = marks(a) | marks(a >> (2 * bits)) | marks(b) | marks(b >> (2 * bits));
+        marks & lows << (bits - 1) != 0
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, bucket: u32) {
+        let packing = self.width.packing();
+        let window = packing.window(bucket);
+        arch::prefetch(self.bytes.as_ptr().wrapping_add(window.start));
+        // Only a window of a power of two of bytes cannot end in the next cache line.
+        if W::LANE.is_none() {
+            arch::prefetch(self.bytes.as_ptr().wrapping_add(window.end - 1));
+        }
+    }
+
+    #[inline(always)]
+    fn run<J: Job>(self, job: J) -> J::Output {
+        job.run(self)
+    }
+}
+
+impl<B: DerefMut<Target = [u8]>, W: Width> TableMut for Slotwise<B, W> {
+    #[inline(always)]
+    fn swap(&mut self, slot: Slot, old: Fingerprint, new: Fingerprint) -> u8 {
+        flip(&mut self.bytes, self.width, slot.bucket, slot.index, old ^ new);
+        slot.index
+    }
+
+    #[inline(always)]
+    fn run_mut<J: JobMut>(self, job: J) -> J::Output {
+        job.run(self)
+    }
+}
+
+// In firmware these three are calls, with few enough arguments for registers.
+
+#[cfg_attr(target_os = "none", inline(never))]
+#[cfg_attr(not(target_os = "none"), inline)]
+fn search<W: Width>(bytes: &[u8], width: W, bucket: u32, wanted: Fingerprint) -> u32 {
+    let holds = |index| read_inline(bytes, width, Slot { bucket, index }) == wanted;
+    (0..4).rev().fold(0, |found, index| found << 1 | u32::from(holds(index)))
+}
+
+#[cfg_attr(target_os = "none", inline(never))]
+#[cfg_attr(not(target_os = "none"), inline(always))]
+fn read<W: Width>(bytes: &[u8], width: W, slot: Slot) -> Fingerprint {
+    read_inline(bytes, width, slot)
+}
+
+#[cfg_attr(target_os = "none", inline(never))]
+#[cfg_attr(not(target_os = "none"), inline(always))]
+fn flip<W: Width>(bytes: &mut [u8], width: W, bucket: u32, index: u8, flips: u32) {
+    let Some(window) = width.window_mut(bytes, bucket) else { return cold_path() };
+    if let Some(bits) = W::LANE {
+        let lane = &mut window[lane_at(index, bits)];
+        let flipped = read_lane(lane) ^ flips;
+        return copy_prefix(lane, &flipped.to_le_bytes());
+    }
+    let (offset, shift) = position(window, width.packing(), Slot { bucket, index });
+    flip_word(window, offset, u64::from(flips) << shift);
+}
+
+#[inline(always)]
+fn read_inline<W: Width>(bytes: &[u8], width: W, slot: Slot) -> Fingerprint {
+    let Some(window) = width.window(bytes, slot.bucket) else { return EMPTY };
+    if let Some(bits) = W::LANE {
+        return read_lane(&window[lane_at(slot.index, bits)]);
+    }
+    let (offset, shift) = position(window, width.packing(), slot);
+    (read_word(window, offset) >> shift) as u32 & fingerprint_mask(width.packing().bits)
+}
+
+/// The word of its bucket's window that has all of a slot, and where in that the slot starts.
+#[inline(always)]
+fn position(window: &[u8], packing: &Packing, Slot { bucket, index }: Slot) -> (usize, u32) {
+    let bit = packing.starts[packing.parity(bucket)][0] as u32 + u32::from(index) * packing.bits;
+    let offset = word_at(window, bit as usize / 8).start;
+    (offset, (bit - 8 * offset as u32) % 64)
+}
+
+#[inline(always)]
+fn lane_at(index: u8, bits: u32) -> core::ops::Range<usize> {
+    let (index, len) = (usize::from(index % 4), bits as usize / 8);
+    index * len..(index + 1) * len
+}
+
+#[inline(always)]
+fn read_lane(lane: &[u8]) -> u32 {
+    let mut bytes = [0; 4];
+    copy_prefix(&mut bytes, lane);
+    u32::from_le_bytes(bytes)
+}

@@ -1,0 +1,3 @@
+//! The filter that forgets.
+
+pub mod exports {}
