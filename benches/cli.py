@@ -5,14 +5,17 @@
     benches/cli.py [SECTION...] [--keys N] [--runs N] [--dir DIR]
 
 The sections are those of `SECTIONS`. The peers come from `cargo install poppy-filters` and
-Debian's `golang-github-dcso-bloom-cli`. It needs Linux, and GNU `time` for peak memory.
+Debian's `golang-github-dcso-bloom-cli`. It needs Linux, GNU `time` for peak memory, and
+`jq` and `zstd` for the logs.
 """
 
 import argparse
 import hashlib
+import json
 import os
 import random
 import shutil
+import socket
 import statistics
 import subprocess
 import sys
@@ -44,6 +47,26 @@ def record(number: int) -> str:
 
 def log_line(number: int) -> str:
     return f"GET {url(number)} 200"
+
+
+def domain(number: int) -> str:
+    """Of two to four labels."""
+    mixed = number * 0x9E3779B97F4A7C15 % 2**64
+    labels = [WORDS[(mixed >> shift) % 12] for shift in (40, 50)][: (mixed >> 60) % 3]
+    return ".".join([*labels, f"site{number:x}", ("com", "net", "example")[(mixed >> 30) % 3]])
+
+
+def wildcard(number: int) -> str:
+    return f"||{domain(number)}^"
+
+
+def address(number: int) -> str:
+    return socket.inet_ntoa((number * 0x9E3779B1 % 2**32).to_bytes(4, "big"))
+
+
+def event(number: int) -> str:
+    flow = f'"ts":{1_700_000_000 + number / 1000},"src_ip":"{address(number)}","proto":"UDP"'
+    return f'{{{flow},"dns":{{"type":"query","rrname":"{domain(number)}","rrtype":"A"}}}}'
 
 
 @dataclass(frozen=True)
@@ -108,8 +131,11 @@ class Bench:
         self.expect_keys(self.keys)
         return run
 
+    def held(self) -> int:
+        return int(json.loads(self.shell("cuckoo info --json f.cf"))["items"])
+
     def expect_keys(self, keys: int) -> None:
-        if f'"items": {keys},' not in self.shell("cuckoo info --json f.cf"):
+        if self.held() != keys:
             sys.exit(f"the filter does not hold {keys} keys")
 
     def row(self, name: str, run: Run, base: Run | None = None, target: str = "") -> None:
@@ -154,7 +180,7 @@ def updates(bench: Bench) -> None:
         ("remove the list", f"remove f.cf {keys}", -bench.keys),
     ]:
         bench.row(name, bench.measure(f"cuckoo {command}", restore), base, "1.5x or less")
-        held = int(bench.shell("cuckoo info --json f.cf").split()[2].rstrip(","))
+        held = bench.held()
         if not 0 <= held - bench.keys - change <= (RATE * bench.keys + 5 if change > 1 else 0):
             sys.exit(f"`{command}` left {held} keys")
 
@@ -183,6 +209,49 @@ def modes(bench: Bench) -> None:
         bench.row(f"check {mode}{column}", run, check, target)
 
 
+def kinds(bench: Bench) -> None:
+    """Each ratio is a time over that of plain text on the same lines."""
+    for option, spell, entry in [
+        ("--domains", domain, domain),
+        ("--domains", domain, wildcard),
+        ("--ips", address, address),
+    ]:
+        keys, queries = bench.listed(entry), bench.queries(spell)
+        bench.row("build --text", text := bench.build(f"--no-ledger --text {keys}"))
+        run = bench.build(f"--no-ledger {option} {keys}")
+        bench.row(f"build {option}, {entry.__name__} lines", run, text, "4x or less")
+        run = bench.check(f"cuckoo check f.cf {queries}")
+        bench.build(f"--no-ledger {bench.listed(spell)}")
+        bench.row("check text", text := bench.check(f"cuckoo check f.cf {queries}"))
+        bench.row(f"check {option}, {entry.__name__} entries", run, text, "4x or less")
+
+    # A short list with as many lengths as a common public one has.
+    queries = bench.queries(address)
+    ranges = "".join(f"{address(n)}/{17 + n % 16 if n > 9 else 7 + n}\n" for n in range(6000))
+    (bench.directory / "ranges.txt").write_text(ranges)
+    bench.shell("cuckoo build -o f.cf --text ranges.txt 2>&1")
+    bench.shell("cuckoo build -o g.cf ranges.txt 2>&1")
+    bench.row("check text", text := bench.measure(f"cuckoo check -v f.cf {queries}"))
+    run = bench.measure(f"cuckoo check -v g.cf {queries}")
+    bench.row("check --ips, 26 prefix lengths", run, text, "4x or less")
+
+
+def logs(bench: Bench) -> None:
+    """Each ratio is a time over that of the row above it, in which `cuckoo` works alone."""
+    bench = replace(bench, keys=bench.keys // 10)
+    bench.build(f"--no-ledger {bench.listed(domain)}")
+    log = bench.queries(event)
+    check = "cuckoo check f.cf -f dns.rrname"
+    bench.row("check JSON lines", ours := bench.check(f"{check} {log}"))
+    piped = replace(bench, runs=1).check(f"jq -r .dns.rrname {log} | cuckoo check f.cf")
+    bench.row("jq -r piped in", piped, ours, "10x or more")
+    bench.shell(f"test -e {log}.zst || (gzip -kf {log} && zstd -q {log})")
+    piped = bench.check(f"gzip -dc {log}.gz | {check}")
+    for suffix in ["gz", "zst"]:
+        bench.row(f"check a .{suffix} file", ours := bench.check(f"{check} {log}.{suffix}"))
+        bench.row("gzip -dc piped in", piped, ours, "over 1x")
+
+
 def alone(bench: Bench) -> None:
     """For `--keys 100000000`, where the peers would take many minutes."""
     bench.row("build --no-ledger", bench.build(f"--no-ledger {bench.listed()}"))
@@ -195,7 +264,7 @@ def small(bench: Bench) -> None:
     peers(Bench(bench.directory, SMALL, 20 * bench.runs), (1, 1, 1))
 
 
-SECTIONS = {section.__name__: section for section in [peers, small, updates, modes, alone]}
+SECTIONS = {run.__name__: run for run in [peers, small, updates, modes, kinds, logs, alone]}
 
 
 def main() -> None:
@@ -206,7 +275,9 @@ def main() -> None:
     parser.add_argument("--dir", type=Path, default=TARGET / "cli-bench", help="for the inputs")
     options = parser.parse_args()
     os.environ["PATH"] = f"{TARGET / 'release'}{os.pathsep}{os.environ['PATH']}"
-    if missing := [tool for tool in ["cuckoo", "poppy", "bloom", "time"] if not shutil.which(tool)]:
+    needs = {"peers": ["poppy", "bloom"], "small": ["poppy", "bloom"], "logs": ["jq", "zstd"]}
+    tools = {"cuckoo", "time"}.union(*(needs.get(name, []) for name in options.sections))
+    if missing := sorted(tool for tool in tools if not shutil.which(tool)):
         sys.exit(f"not found: {', '.join(missing)}")
     options.dir.mkdir(parents=True, exist_ok=True)
     for name in options.sections:

@@ -17,9 +17,6 @@ use crate::progress::Progress;
 use crate::text::note;
 
 /// Make a filter from a list of keys
-///
-/// The filter sizes itself, and FILTER.ledger is written beside it for exact updates. A list that is
-/// plainly of domains, address ranges or counted digests is read as such, and any other as text.
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Build {
@@ -66,6 +63,9 @@ pub struct Build {
 }
 
 const EXAMPLES: &str = "\
+A list that is plainly of domains, address ranges or counted digests is read as such, and any other
+as text. The filter sizes itself, and FILTER.ledger is written beside it for exact updates.
+
 Examples:
   cuckoo build -o bad.cf hosts.txt
   cuckoo build -o urls.cf feed.csv --field url --error-rate 0.01%

@@ -1,11 +1,10 @@
 //! Turns the bytes of a file into text: decompressed, and UTF-8 if they were UTF-16.
 
-use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::io::{self, BufReader, Cursor, Read};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
-use ruzstd::decoding::errors::{FrameDecoderError, ReadFrameHeaderError};
-use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
+use structured_zstd::decoding::{ContentChecksum, StreamingDecoder};
 
 /// A stream of text, which need not be valid UTF-8.
 pub type Text = Box<dyn Read + Send>;
@@ -63,7 +62,7 @@ pub fn decode(mut bytes: Text) -> Result<Text, ReadError> {
             }
             Some(Format::Foreign(what)) => return Err(ReadError::Foreign(what)),
             Some(Format::Gzip) => Box::new(Named("gzip", MultiGzDecoder::new(buffered(whole)))),
-            Some(Format::Zstd) => Box::new(Named("zstd", Zstd::new(buffered(whole)))),
+            Some(Format::Zstd) => Box::new(Named("zstd", zstd(buffered(whole)))),
         };
     }
     Err(ReadError::Foreign("compressed over and over"))
@@ -97,52 +96,8 @@ impl<R: Read> Read for Named<R> {
     }
 }
 
-/// Every frame of a zstd stream, each against its checksum. The library's own reader ends after the
-/// first frame, and leaves the checksum to its caller.
-struct Zstd<R> {
-    source: R,
-    frame: Box<FrameDecoder>,
-}
-
-impl<R: BufRead> Zstd<R> {
-    fn new(source: R) -> Self {
-        Self { source, frame: Box::default() }
-    }
-
-    fn start_frame(&mut self) -> io::Result<()> {
-        use {FrameDecoderError::ReadFrameHeaderError as Header, ReadFrameHeaderError::SkipFrame};
-        match self.frame.reset(&mut self.source) {
-            Err(Header(SkipFrame { length, .. })) => {
-                let skipped =
-                    io::copy(&mut (&mut self.source).take(length.into()), &mut io::sink())?;
-                if skipped == u64::from(length) {
-                    Ok(())
-                } else {
-                    Err(io::ErrorKind::UnexpectedEof.into())
-                }
-            }
-            started => started.map_err(io::Error::other),
-        }
-    }
-}
-
-impl<R: BufRead> Read for Zstd<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while self.frame.can_collect() == 0 {
-            if !self.frame.is_finished() {
-                let one = BlockDecodingStrategy::UptoBlocks(1);
-                self.frame.decode_blocks(&mut self.source, one).map_err(io::Error::other)?;
-                continue;
-            }
-            let stored = self.frame.get_checksum_from_data();
-            if stored.is_some() && stored != self.frame.get_calculated_checksum() {
-                return Err(io::Error::other("it does not match its checksum"));
-            }
-            if self.source.fill_buf()?.is_empty() {
-                return Ok(0);
-            }
-            self.start_frame()?;
-        }
-        self.frame.read(buffer)
-    }
+fn zstd(frames: impl Read) -> impl Read {
+    let mut decoder = StreamingDecoder::new(frames);
+    decoder.decoder_mut().set_content_checksum(ContentChecksum::Verify);
+    decoder
 }

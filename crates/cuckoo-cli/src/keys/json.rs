@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use serde::de::{Deserialize, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, Visitor};
+use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::batch::Fault;
@@ -27,9 +27,17 @@ pub fn member<'a>(line: &'a [u8], path: &[u8]) -> Result<Cow<'a, [u8]>, Fault> {
     }
 }
 
-/// Looks for a path in an object, and skips all else.
+/// Looks for a path in a value, and skips all else.
 #[derive(Clone, Copy)]
 struct Search<'path>(&'path [u8]);
+
+macro_rules! has_no_members {
+    ($($visit:ident($($value:ty)?)),+) => {$(
+        fn $visit<E>(self $(, _: $value)?) -> Result<Self::Value, E> {
+            Ok(None)
+        }
+    )+};
+}
 
 impl<'de> Visitor<'de> for Search<'_> {
     type Value = Option<&'de RawValue>;
@@ -44,24 +52,27 @@ impl<'de> Visitor<'de> for Search<'_> {
             match rest {
                 Some([]) => found = Some(members.next_value()?),
                 Some([b'.', inner @ ..]) => {
-                    found = members.next_value_seed(Within(inner))?.or(found)
+                    found = members.next_value_seed(Search(inner))?.or(found)
                 }
                 _ => _ = members.next_value::<IgnoredAny>()?,
             }
         }
         Ok(found)
     }
+
+    fn visit_seq<S: SeqAccess<'de>>(self, items: S) -> Result<Self::Value, S::Error> {
+        IgnoredAny.visit_seq(items).map(|_| None)
+    }
+
+    has_no_members!(visit_unit(), visit_bool(bool), visit_str(&str));
+    has_no_members!(visit_i64(i64), visit_u64(u64), visit_f64(f64));
 }
 
-/// Looks for a path in a value, which may be no object.
-struct Within<'path>(&'path [u8]);
-
-impl<'de> DeserializeSeed<'de> for Within<'_> {
+impl<'de> DeserializeSeed<'de> for Search<'_> {
     type Value = Option<&'de RawValue>;
 
     fn deserialize<D: Deserializer<'de>>(self, value: D) -> Result<Self::Value, D::Error> {
-        // The value is sound by now, so this fails only if it is no object.
-        Ok(<&RawValue>::deserialize(value)?.deserialize_map(Search(self.0)).unwrap_or(None))
+        value.deserialize_any(self)
     }
 }
 

@@ -39,10 +39,6 @@ impl Picker {
             Self::Member(path) => Ok(json::member(line, path)?),
         }
     }
-
-    pub fn split(&self) -> Option<Split> {
-        if let Self::Column(table) = self { Some(table.column.split) } else { None }
-    }
 }
 
 impl Table {

@@ -29,8 +29,10 @@ pub fn find(text: &[u8], delimiter: u8, is_last: bool, quoted_ends: &mut Vec<usi
             let closing = find_closing(all, at, quoted_ends);
             next = closing + 1;
             if let Some(&first_end) = quoted_ends.get(known) {
-                let is_short = closing - at <= MAX_SPAN;
-                if closing == text.len() && !is_last {
+                // Between tabs, a quote that would swallow one is likelier a stray than a cell.
+                let is_likely = closing - at <= MAX_SPAN
+                    && (delimiter != b'\t' || memchr(b'\t', &text[at..closing]).is_none());
+                if closing == text.len() && !is_last && is_likely {
                     let start = record_start(before, &quoted_ends[..known]);
                     if text.len() - start <= MAX_SPAN {
                         quoted_ends.truncate(quoted_ends.partition_point(|&end| end < start));
@@ -38,7 +40,7 @@ pub fn find(text: &[u8], delimiter: u8, is_last: bool, quoted_ends: &mut Vec<usi
                     }
                 }
                 let after = text.get(next..).map(|rest| rest.iter().find(|byte| !is_padding(byte)));
-                if !is_short || !after.is_some_and(is_edge) {
+                if !is_likely || !after.is_some_and(is_edge) {
                     quoted_ends.truncate(known);
                     next = first_end + 1;
                 }

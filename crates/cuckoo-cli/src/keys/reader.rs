@@ -102,12 +102,18 @@ impl<R: Read> Reader<R> {
 
     /// The length of the whole records that `text` starts with.
     fn records_in(&mut self, text: &[u8], picker: &Picker, quoted_ends: &mut Vec<usize>) -> usize {
-        match picker.split() {
-            Some(Split::Csv(delimiter)) if self.ends == LineEnds::Any => {
-                quotes::find(text, delimiter, self.blocks.is_at_end(), quoted_ends)
+        let Picker::Column(table) = picker else { return text.len() };
+        let (may_span, is_last) = (self.ends == LineEnds::Any, self.blocks.is_at_end());
+        match table.column.split {
+            Split::Csv(delimiter) if may_span => {
+                quotes::find(text, delimiter, is_last, quoted_ends)
+            }
+            // With a header it may be a spreadsheet's, and without one it is a log.
+            Split::Tabs if may_span && table.header.is_some() => {
+                quotes::find(text, b'\t', is_last, quoted_ends)
             }
             // Where logs were joined, the next may have other columns.
-            Some(Split::Zeek(_)) => {
+            Split::Zeek(_) => {
                 let starts_line =
                     |&at: &usize| at == 0 || self.ends.first(&text[at - 1..at]).is_some();
                 let next = memmem::find_iter(text, b"#fields").find(starts_line);

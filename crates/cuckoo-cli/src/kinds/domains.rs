@@ -42,6 +42,7 @@ pub fn read(text: &[u8], is_adblock: bool, mut each: impl FnMut(Domain)) -> Resu
 
 fn read_any(text: &[u8], is_adblock: bool, each: &mut impl FnMut(Domain)) -> Result<(), Mark> {
     match Line::of(text) {
+        Line::Name(name) if is_link_local(name) => Err(Mark::Empty),
         // `banner.gif` and `example.com/ads/` match parts of URLs there.
         Line::Name(name) if is_adblock && !is_bare_name(name) => Err(Mark::Rule),
         // A URL can have blanks in its path, but otherwise they mean a line of a log.
@@ -88,7 +89,12 @@ impl<'a> Line<'a> {
         } else if rest.is_empty() || is_comment(rest) {
             let is_rule =
                 matches!(word, [b'@', b'@', ..] | [b'|', ..] | [b'*', b'$', ..] | [b'$', ..]);
-            if is_rule || is_cosmetic(word) { Self::Rule } else { Self::Name(word) }
+            let has_separator = memchr::memchr(b'^', word).is_some() && !has_scheme(word);
+            if is_rule || has_separator || is_cosmetic(word) {
+                Self::Rule
+            } else {
+                Self::Name(word)
+            }
         } else if IpRange::parse(word).is_ok_and(IpRange::is_single) {
             Self::Hosts(rest[..memchr::memchr(b'#', rest).unwrap_or(rest.len())].trim_ascii_end())
         } else if word.starts_with(b"@@") || is_cosmetic(word) {
@@ -108,6 +114,14 @@ pub fn is_bare_name(text: &[u8]) -> bool {
 fn is_unwrapped(text: &[u8]) -> bool {
     text.iter()
         .all(|byte| !byte.is_ascii() || byte.is_ascii_alphanumeric() || b"-_.".contains(byte))
+}
+
+/// Whether a DNS log has `text` for a service or a NetBIOS name on its own network. Those have any
+/// characters, and no list has them.
+fn is_link_local(text: &[u8]) -> bool {
+    let is_service = text.ends_with(b"._tcp.local") || text.ends_with(b"._udp.local");
+    let is_netbios = matches!(text, b"*" | [b'*', b'\\', b'x', ..] | [b'\\', b'x', ..]);
+    is_service && !text.contains(&b'/') || is_netbios && !text.contains(&b'.')
 }
 
 fn has_scheme(text: &[u8]) -> bool {

@@ -58,6 +58,10 @@ fn an_empty_or_absent_value_is_ordinary() {
     let sandbox = Sandbox::with_filter("--ips -e 1e-7", "192.0.2.1");
     let check = sandbox.pipe("check f -f 2 -d , -v", "a,192.0.2.1\nb,-\nc,\n# done\n");
     assert_eq!(check.exits(0).prints("b,-\nc,\n").err, "");
+
+    let local = "1\tAnn’s laptop._ssh._tcp.local\n2\t\\x01\\x02__MSBROWSE__\\x02\n3\t*\n";
+    let sandbox = Sandbox::with_filter("--domains", "a.example");
+    sandbox.pipe("check f -f 2 -d tab -v", local).exits(0).prints(local);
 }
 
 #[test]

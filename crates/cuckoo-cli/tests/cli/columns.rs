@@ -35,6 +35,7 @@ fn a_named_column_is_found_however_the_table_is_saved() {
     let reference = Sandbox::with_filter("", "a,b\nname\n").snapshot();
     for table in [
         "id\tName\n1\ta,b\n2\tname\n",
+        "note\tname\n\"two\nlines\"\ta,b\n\"stray\tname\n5\"\tname\n",
         "id; NAME \r1;a,b\r;\r2;name",
         "\u{feff}\"name\",\"two\nlines\"\n\"a,b\",1\nname,2\n",
         "name\na,b\n\"name\"\n",

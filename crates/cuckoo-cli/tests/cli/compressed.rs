@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use ruzstd::encoding::{CompressionLevel, compress_to_vec};
+use structured_zstd::encoding::{CompressionLevel, FrameCompressor};
 
 use crate::sandbox::{Sandbox, list, sample};
 
@@ -13,7 +13,9 @@ fn gzip(text: &[u8]) -> Vec<u8> {
 }
 
 fn zstd(text: &[u8]) -> Vec<u8> {
-    compress_to_vec(text, CompressionLevel::Fastest)
+    let mut encoder: FrameCompressor = FrameCompressor::new(CompressionLevel::Fastest);
+    encoder.set_content_checksum(true);
+    encoder.compress_independent_frame(text)
 }
 
 #[test]

@@ -29,7 +29,7 @@ fn info_reads_a_pipe_and_describes_each_kind() {
     for (options, list, words) in [
         ("--subdomains", "a.example", "domains with their subdomains, up to 2 probes a query"),
         ("", "192.0.2.0/24\n192.0.2.0/25", "ips, up to 3 probes a query"),
-        ("--hex", &"ab".repeat(20), "digests of 20 bytes"),
+        ("--hex", &"ab".repeat(20), "hex of 20 bytes"),
     ] {
         let sandbox = Sandbox::with_filter(options, list);
         assert_eq!(row(&sandbox.pipe("info -", sandbox.read("f")).exits(0).out, "key mode"), words);

@@ -1,19 +1,19 @@
 //! Asks a filter about the values of a batch.
 //!
 //! Lookups are fastest many at a time. So a first pass lists every probe of every line as if all
-//! answered NO, and looks them up together. Only a line with a hit is then asked step by step, and
-//! only if one hit does not settle it.
+//! answered NO, and looks them up together. A line is asked again, step by step, only if it has a
+//! hit and that does not settle it.
 
+use std::net::Ipv4Addr;
 use std::path::Path;
 
 use anyhow::{Result, bail};
-use cuckoo_std::kind::Detail;
-use cuckoo_std::ledger::{Ledger, Store, StoreError};
-use cuckoo_std::{
-    Hashed, HasherId, HeapFilter, KeyHasher, KeyMode, Murmur3, Params, SipHash, Xxh3,
-};
+use cuckoo_std::kind::{self, IpRange};
+use cuckoo_std::{Hashed, KeyMode, Params};
 use sha1::Digest as _;
 
+use super::prefixes::Prefixes;
+use super::table::Table;
 use crate::keys::{Batch, Mark};
 use crate::kinds::Kind;
 
@@ -26,12 +26,10 @@ pub enum Digest {
 
 /// A filter, and how to ask it.
 pub struct Asker {
-    filter: HeapFilter,
-    /// If matches are to be confirmed.
-    ledger: Option<Ledger>,
-    params: Params,
+    table: Table,
     kind: Kind,
     digest: Option<Digest>,
+    prefixes: Prefixes,
 }
 
 /// A thread's buffers.
@@ -39,104 +37,116 @@ pub struct Asker {
 pub struct Scratch {
     found: Vec<bool>,
     probes: Vec<Hashed>,
-    /// For each line with a key, its index and where its probes end.
-    ends: Vec<(usize, usize)>,
+    /// The line of each probe.
+    askers: Vec<Line>,
+    /// Plain IPv4 addresses take a way of their own.
+    addresses: Vec<Ipv4Addr>,
+    address_lines: Vec<usize>,
     bytes: Vec<u8>,
+}
+
+#[derive(Clone, Copy)]
+struct Line {
+    index: u32,
+    is_settled_by_hit: bool,
 }
 
 impl Asker {
     pub fn load(path: &Path, digest: Option<Digest>, is_exact: bool) -> Result<Self> {
-        let (filter, ledger) = if is_exact {
-            Store::at(path)?.load_exact().map(|(filter, ledger)| (filter, Some(ledger)))?
-        } else {
-            (HeapFilter::load(path).map_err(|error| StoreError::Filter(path.into(), error))?, None)
-        };
-        let params = filter.params();
-        let kind = Kind::of(&params);
-        match (digest, kind) {
+        let table = Table::load(path, is_exact)?;
+        let (kind, path) = (Kind::of(table.params()), path.display());
+        match (digest.map(Digest::len), kind) {
             (None, _) | (_, Kind::Hex { digest_len: None }) => {}
-            (_, Kind::Text { .. }) if params.key_mode == KeyMode::Raw => {}
-            (Some(digest), Kind::Hex { digest_len: Some(len) }) if digest.len() == len => {}
-            (Some(digest), Kind::Hex { digest_len: Some(len) }) => bail!(
-                "{}: its digests have {} hex digits, and those of this --digest have {}",
-                path.display(),
-                2 * u32::from(len),
-                2 * digest.len()
-            ),
-            _ => bail!("{}: --digest needs a filter that was built with --hex", path.display()),
+            _ if table.params().key_mode == KeyMode::Raw => {}
+            (Some(asked), Kind::Hex { digest_len: Some(held) }) if asked == held => {}
+            (Some(asked), Kind::Hex { digest_len: Some(held) }) => {
+                let (held, asked) = (2 * u32::from(held), 2 * asked);
+                bail!("{path}: its digests have {held} hex digits, but --digest gives {asked}")
+            }
+            _ => bail!("{path}: --digest needs a filter that was built with --hex"),
         }
-        Ok(Self { filter, ledger, params, kind, digest })
+        Ok(Self { table, kind, digest, prefixes: Prefixes::default() })
     }
 
     /// The answer for each line that has a key. The others are marked as what they are.
     pub fn ask<'a>(&self, batch: &mut Batch, scratch: &'a mut Scratch) -> Result<&'a [bool]> {
-        // The spaces in a password count.
-        if self.digest.is_some() {
-            batch.tidy(true)
-        } else {
-            self.kind.tidy(batch)
-        }
         scratch.found.clear();
         scratch.found.resize(batch.lines.len(), false);
-        match self.params.hasher {
-            HasherId::Murmur3 => self.answer::<Murmur3>(batch, scratch)?,
-            HasherId::SipHash => self.answer::<SipHash>(batch, scratch)?,
-            _ => self.answer::<Xxh3>(batch, scratch)?,
+        match self.digest {
+            // The spaces in a password count.
+            Some(_) => batch.tidy(true),
+            None => self.kind.tidy(batch),
+        }
+        let mut unsettled = Vec::new();
+        if matches!(self.kind, Kind::Text { .. }) && self.digest.is_none() {
+            let found = &mut scratch.found[..];
+            self.table.contains_many(batch.values, |index, answer| found[index] = answer)?;
+        } else {
+            self.list_probes(batch, scratch);
+            let Scratch { found, probes, askers, addresses, address_lines, .. } = scratch;
+            self.table.contains_many(probes, |probe, is_hit| {
+                let Line { index, is_settled_by_hit } = askers[probe];
+                // Without a branch on the answer, which can be as random as a coin.
+                found[index as usize] |= is_hit & is_settled_by_hit;
+                if is_hit & !is_settled_by_hit {
+                    unsettled.push(index as usize);
+                }
+            })?;
+            if !addresses.is_empty() {
+                let answers = self.prefixes.ask(&self.table, addresses)?;
+                address_lines
+                    .iter()
+                    .zip(answers)
+                    .for_each(|(&index, answer)| found[index] = answer);
+            }
+        }
+        if self.table.is_exact() {
+            unsettled.extend((0..batch.lines.len()).filter(|&index| scratch.found[index]));
+        }
+        unsettled.dedup();
+        for index in unsettled {
+            scratch.found[index] = self.ask_again(batch.values[index], &mut scratch.bytes)?;
         }
         Ok(&scratch.found)
     }
 
-    fn answer<H: KeyHasher>(&self, batch: &mut Batch, scratch: &mut Scratch) -> Result<()> {
-        let is_text = matches!(self.kind, Kind::Text { .. }) && self.digest.is_none();
-        if is_text {
-            let found = &mut scratch.found[..];
-            self.filter.contains_many(batch.values, |index, answer| found[index] = answer);
-        } else {
-            self.probe::<H>(batch, scratch);
-        }
-        let has_wide_entries = matches!(self.kind, Kind::Domains | Kind::Addresses)
-            && self.params.detail != Detail::default();
-        if !has_wide_entries && self.ledger.is_none() {
-            return Ok(());
-        }
-        let mut failure = None;
-        let mut holds = |key: &[u8]| {
-            (is_text || self.filter.contains(Hashed(H::hash(key, self.params.seed))))
-                && self.ledger.as_ref().is_none_or(|ledger| {
-                    ledger.holds(key).map_err(|error| failure = Some(error)).unwrap_or(false)
-                })
-        };
-        for (value, found) in batch.values.iter().zip(&mut scratch.found).filter(|it| *it.1) {
-            *found = self.is_covered(value, &mut scratch.bytes, &mut holds) == Ok(true);
-        }
-        failure.map_or(Ok(()), |error| Err(error.into()))
-    }
-
-    /// Notes the lines for which any probe is a hit.
-    fn probe<H: KeyHasher>(&self, batch: &mut Batch, scratch: &mut Scratch) {
-        let Scratch { found, probes, ends, bytes } = scratch;
+    fn list_probes(&self, batch: &mut Batch, scratch: &mut Scratch) {
+        let Scratch { probes, askers, addresses, address_lines, bytes, .. } = scratch;
+        let Params { key_mode, detail, .. } = *self.table.params();
         probes.clear();
-        ends.clear();
+        askers.clear();
+        addresses.clear();
+        address_lines.clear();
         batch.read_keys(|index, value| {
+            if self.kind == Kind::Addresses
+                && let Some(address) = IpRange::plain_v4(value)
+            {
+                addresses.push(address);
+                address_lines.push(index);
+                return Ok(());
+            }
             let listed = self.is_covered(
                 value,
                 bytes,
                 #[inline(always)]
                 |key| {
-                    probes.push(Hashed(H::hash(key, self.params.seed)));
+                    let is_settled_by_hit = !kind::may_have_echoes(key_mode, &detail, key);
+                    probes.push(self.table.hash(key));
+                    askers.push(Line { index: index as u32, is_settled_by_hit });
                     false
                 },
             );
-            ends.push((index, probes.len()));
             listed.map(drop)
         });
-        let mut line = 0;
-        self.filter.contains_many(probes, |probe, answer| {
-            if answer {
-                line += ends[line..].iter().take_while(|&&(_, end)| end <= probe).count();
-                found[ends[line].0] = true;
-            }
-        });
+    }
+
+    fn ask_again(&self, value: &[u8], scratch: &mut Vec<u8>) -> Result<bool> {
+        let mut failure = None;
+        let holds: &mut dyn FnMut(&[u8]) -> bool = &mut |key| {
+            self.table.holds(key).map_err(|error| failure = Some(error)).unwrap_or(false)
+        };
+        let is_covered = self.is_covered(value, scratch, holds) == Ok(true);
+        failure.map_or(Ok(is_covered), Err)
     }
 
     #[inline(always)]
@@ -147,7 +157,7 @@ impl Asker {
         mut holds: impl FnMut(&[u8]) -> bool,
     ) -> Result<bool, Mark> {
         match self.digest {
-            None => self.kind.is_covered(value, &self.params.detail, scratch, holds),
+            None => self.kind.is_covered(value, &self.table.params().detail, scratch, holds),
             Some(Digest::Sha1) => Ok(holds(&sha1::Sha1::digest(value))),
             Some(Digest::Sha256) => Ok(holds(&sha2::Sha256::digest(value))),
         }
@@ -155,6 +165,7 @@ impl Asker {
 }
 
 impl Digest {
+    /// In bytes.
     fn len(self) -> u8 {
         match self {
             Self::Sha1 => 20,

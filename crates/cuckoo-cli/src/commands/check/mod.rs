@@ -1,10 +1,12 @@
 //! `cuckoo check`
 //!
-//! `watch` has the current filter, `ask` finds the answers for a batch of lines, and `print` shows
-//! them.
+//! `watch` keeps the filter current. `ask` finds the answers for a batch of lines in its `table`,
+//! those for IPv4 through `prefixes`, and `print` shows them.
 
 mod ask;
+mod prefixes;
 mod print;
+mod table;
 mod watch;
 
 use std::ops::ControlFlow;

@@ -11,6 +11,10 @@ pub fn take(text: &[u8]) -> Option<(IpAddr, &[u8])> {
     if let Some((address, rest)) = take_v4(text) {
         return Some((address.into(), after_port(rest)));
     }
+    take_wrapped_v6(text)
+}
+
+fn take_wrapped_v6(text: &[u8]) -> Option<(IpAddr, &[u8])> {
     let bracketed = text.strip_prefix(b"[");
     let (address, mut rest) = take_v6(bracketed.unwrap_or(text))?;
     if let Some(zone) = rest.strip_prefix(b"%") {
@@ -35,7 +39,7 @@ pub fn prefix_len(text: &[u8], of: IpAddr) -> Option<u8> {
 }
 
 #[inline(always)]
-fn take_v4(text: &[u8]) -> Option<(Ipv4Addr, &[u8])> {
+pub fn take_v4(text: &[u8]) -> Option<(Ipv4Addr, &[u8])> {
     let (first, mut rest) = take_octet(text)?;
     let mut bits = u32::from(first);
     for _ in 1..4 {
@@ -45,10 +49,18 @@ fn take_v4(text: &[u8]) -> Option<(Ipv4Addr, &[u8])> {
     Some((bits.into(), rest))
 }
 
-/// Up to three decimal digits.
+/// Up to three decimal digits, without a branch on how many there are.
 #[inline(always)]
 fn take_octet(text: &[u8]) -> Option<(u8, &[u8])> {
-    let (value, rest) = take_digits(text, 10, 3)?;
+    let last = text.len().checked_sub(1)?;
+    let digit =
+        |at: usize| u32::from(text.get(at.min(last)).map_or(0, |byte| byte.wrapping_sub(b'0')));
+    let (first, second, third) = (digit(0), digit(1), digit(2));
+    let has_second = u32::from((second < 10) & (last >= 1));
+    let has_third = has_second & u32::from((third < 10) & (last >= 2));
+    let value = first + has_second * (9 * first + second);
+    let value = value + has_third * (9 * value + third);
+    let rest = text.get((1 + has_second + has_third) as usize..).filter(|_| first < 10)?;
     Some((u8::try_from(value).ok()?, rest))
 }
 

@@ -35,6 +35,16 @@ pub(super) fn set(detail: &mut Detail, bit: usize) {
     }
 }
 
+/// The numbers of the bits that are set.
+#[inline(always)]
+pub(super) fn ones(mut bits: u64) -> impl Iterator<Item = u8> {
+    core::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros() as u8);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
+}
+
 /// Whether a filter of this mode can have this detail.
 #[inline]
 pub const fn is_valid(mode: KeyMode, detail: &Detail) -> bool {

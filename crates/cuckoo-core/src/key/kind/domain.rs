@@ -4,7 +4,7 @@
 //! behind a dot: `.ads.example`. So the probes of a query are the name and its suffixes. An echo
 //! has its number in place of that dot.
 
-use super::detail::{self, Detail};
+use super::detail::{self, Detail, ones};
 use super::{ECHOES, SpellingError};
 
 /// The longest name that DNS carries.
@@ -15,10 +15,37 @@ const MAX_LABELS: usize = MAX_LEN.div_ceil(2);
 /// The bit of a detail that stands for this many labels, and for any more.
 const DEEPEST: usize = 95;
 
+/// The longest suffix of two labels that is broad. Registries hand out names under the likes of
+/// `co.uk`, as they do under `com`.
+const LONGEST_BROAD: usize = ".com.au".len();
+
+const DOT: u8 = 1;
+const CAPITAL: u8 = 2;
+const FOREIGN: u8 = 4;
+
+/// What each byte is to a name.
+static CLASSES: [u8; 256] = {
+    let (mut classes, mut byte) = ([FOREIGN; 256], 0);
+    while byte < 128 {
+        classes[byte] = match byte as u8 {
+            b'.' => DOT,
+            b'A'..=b'Z' => CAPITAL,
+            b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_' => 0,
+            _ => FOREIGN,
+        };
+        byte += 1;
+    }
+    classes
+};
+
 /// A domain name, which may cover the names under it.
 #[derive(Clone, Copy, Debug)]
 pub struct Domain<'a> {
     name: &'a [u8],
+    /// Bit *n* is set if the byte *n* places from the end is a dot. A search for each dot would
+    /// mispredict its place.
+    last_dots: u64,
+    has_capitals: bool,
     is_wildcard: bool,
 }
 
@@ -42,9 +69,19 @@ impl<'a> Domain<'a> {
     }
 
     /// The text as a name, if that is all it is.
-    #[inline]
+    #[inline(always)]
     pub fn plain(name: &'a [u8]) -> Option<Self> {
-        is_name(name).then_some(Self { name, is_wildcard: false })
+        let (classes, last_dots) = name.iter().fold((0, 0u64), |(classes, dots), &byte| {
+            let class = CLASSES[usize::from(byte)];
+            (classes | class, (dots << 1) + u64::from(class & DOT))
+        });
+        let has_empty_label = last_dots & (last_dots << 1 | 1) != 0
+            || matches!(name, [] | [b'.', ..])
+            || name.len() > 64
+                && name.iter().zip(name.iter().skip(1)).any(|two| two == (&b'.', &b'.'));
+        let is_name = classes & FOREIGN == 0 && !has_empty_label && name.len() <= MAX_LEN;
+        let has_capitals = classes & CAPITAL != 0;
+        is_name.then_some(Self { name, last_dots, has_capitals, is_wildcard: false })
     }
 
     /// The part of `text` that [`parse`](Self::parse) takes for the name, whether it is one or not.
@@ -92,97 +129,95 @@ impl<'a> Domain<'a> {
     }
 
     /// Passes the keys that store this entry to `put`, and notes in `detail` how to find them.
-    #[inline]
+    #[inline(always)]
     pub fn store(self, detail: &mut Detail, mut put: impl FnMut(&[u8])) {
-        let mut buffer = [0; MAX_LEN + 1];
-        let dotted = self.behind_dot(&mut buffer);
-        if self.is_wildcard || detail::has(detail, 0) {
-            let labels = count_dots(dotted);
-            detail::set(detail, labels.min(DEEPEST));
-            all_keys(dotted, labels, |key| {
-                put(key);
-                true
-            });
-        } else {
-            put(dotted.get(1..).unwrap_or_default());
+        if !self.is_wildcard && !detail::has(detail, 0) {
+            return self.exact(put);
         }
+        let labels = self.suffixes().count();
+        detail::set(detail, labels.min(DEEPEST));
+        self.all_keys(self.name.len(), labels, |key| {
+            put(key);
+            true
+        });
     }
 
     /// Whether an entry is this name or covers it. `holds` says whether a key is stored.
-    #[inline]
+    #[inline(always)]
     pub fn is_covered(self, detail: &Detail, mut holds: impl FnMut(&[u8]) -> bool) -> bool {
-        let mut buffer = [0; MAX_LEN + 1];
-        let dotted = self.behind_dot(&mut buffer);
-        if holds(dotted.get(1..).unwrap_or_default()) {
+        if self.exact(&mut holds) {
             return true;
         }
-        if *detail == Detail::default() {
-            return false;
-        }
-        let (mut start, mut labels) = (dotted.len(), 0);
-        while let Some(dot) = dotted.get(..start).and_then(last_dot) {
-            (start, labels) = (dot, labels + 1);
-            if detail::has(detail, labels.min(DEEPEST))
-                && all_keys(dotted.get_mut(dot..).unwrap_or_default(), labels, &mut holds)
-            {
-                return true;
+        if *detail != Detail::default() {
+            for (len, labels) in self.suffixes().zip(1usize..) {
+                if detail::has(detail, labels.min(DEEPEST))
+                    && self.all_keys(len, labels, &mut holds)
+                {
+                    return true;
+                }
             }
         }
         false
     }
 
     /// Passes `use_key` the key of this name alone.
-    pub(super) fn exact<T>(self, use_key: impl FnOnce(&[u8]) -> T) -> T {
-        use_key(self.behind_dot(&mut [0; MAX_LEN + 1]).get(1..).unwrap_or_default())
-    }
-
-    /// Writes a dot and the name in lower case.
     #[inline(always)]
-    fn behind_dot(self, buffer: &mut [u8; MAX_LEN + 1]) -> &mut [u8] {
-        let [dot, rest @ ..] = buffer;
-        *dot = b'.';
-        for (lower, byte) in rest.iter_mut().zip(self.name) {
-            *lower = byte.to_ascii_lowercase();
+    pub(super) fn exact<T>(self, use_key: impl FnOnce(&[u8]) -> T) -> T {
+        if self.has_capitals {
+            use_key(behind(b'.', self.name, &mut [0; MAX_LEN + 1]).get(1..).unwrap_or_default())
+        } else {
+            use_key(self.name)
         }
-        buffer.get_mut(..=self.name.len()).unwrap_or_default()
+    }
+
+    /// The lengths of its last label, of its last two, and so on up to all of it.
+    #[inline(always)]
+    fn suffixes(self) -> impl Iterator<Item = usize> {
+        let (name, mut last_dots, mut len) = (self.name, ones(self.last_dots), 0);
+        core::iter::from_fn(move || {
+            len = match last_dots.next() {
+                Some(dot) => dot.into(),
+                None if len == name.len() => return None,
+                None => {
+                    let is_dot = |&len: &usize| name.get(name.len() - len - 1) == Some(&b'.');
+                    (64.max(len + 1)..name.len()).find(is_dot).unwrap_or(name.len())
+                }
+            };
+            Some(len)
+        })
+    }
+
+    /// Whether `each` holds for every key of the entry that covers the suffix of `len` bytes.
+    #[inline(always)]
+    fn all_keys(self, len: usize, labels: usize, mut each: impl FnMut(&[u8]) -> bool) -> bool {
+        let start = self.name.len() - len;
+        let suffix = self.name.get(start..).unwrap_or_default();
+        // Most keys are there in the name, dot and all.
+        let found = match self.name.get(start.wrapping_sub(1)..) {
+            Some(key) if !self.has_capitals => each(key),
+            _ => each(behind(b'.', suffix, &mut [0; MAX_LEN + 1])),
+        };
+        let is_broad = labels == 1 || labels == 2 && len < LONGEST_BROAD;
+        let mut has_echo = |echo| each(behind(echo, suffix, &mut [0; MAX_LEN + 1]));
+        found && (!is_broad || ECHOES.into_iter().all(&mut has_echo))
     }
 }
 
-/// Whether `each` holds for every key of the entry that covers a suffix, given with its dot.
+/// Writes `first`, and then `name` in lower case.
 #[inline(always)]
-fn all_keys(suffix: &mut [u8], labels: usize, mut each: impl FnMut(&[u8]) -> bool) -> bool {
-    // Registries hand out names under the likes of `co.uk` and `com.au`, as under `com`.
-    let is_broad = labels == 1 || labels == 2 && suffix.len() <= ".com.au".len();
-    each(suffix)
-        && (!is_broad || {
-            let mut with_first = |first| {
-                suffix.iter_mut().take(1).for_each(|byte| *byte = first);
-                first == b'.' || each(suffix)
-            };
-            let found = ECHOES.into_iter().all(&mut with_first);
-            with_first(b'.') && found
-        })
+fn behind<'a>(first: u8, name: &[u8], buffer: &'a mut [u8; MAX_LEN + 1]) -> &'a [u8] {
+    let [head, rest @ ..] = buffer;
+    *head = first;
+    for (lower, byte) in rest.iter_mut().zip(name) {
+        *lower = byte.to_ascii_lowercase();
+    }
+    buffer.get(..=name.len()).unwrap_or_default()
 }
 
-/// Whether `text` is labels of letters, digits, `-` and `_`, with one dot between each two.
+/// Errs towards `true`, rather than count the labels.
 #[inline(always)]
-fn is_name(text: &[u8]) -> bool {
-    let mut after_dot = true;
-    let is_sound = text.iter().all(|&byte| {
-        let starts_label = core::mem::replace(&mut after_dot, byte == b'.');
-        byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_') || after_dot && !starts_label
-    });
-    is_sound && !after_dot && text.len() <= MAX_LEN
-}
-
-#[inline(always)]
-fn count_dots(text: &[u8]) -> usize {
-    text.iter().filter(|&&byte| byte == b'.').count()
-}
-
-#[inline(always)]
-fn last_dot(text: &[u8]) -> Option<usize> {
-    text.iter().rposition(|&byte| byte == b'.')
+pub(super) fn may_be_broad(detail: &Detail, key: &[u8]) -> bool {
+    key.len() <= LONGEST_BROAD || detail::has(detail, 1)
 }
 
 /// One for the name itself, and one for each depth in use below the top level.

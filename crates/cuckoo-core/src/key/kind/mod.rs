@@ -71,3 +71,13 @@ pub fn is_echo(mode: KeyMode, key: &[u8]) -> bool {
         _ => false,
     }
 }
+
+/// Whether a probe's key may be that of a broad entry. If not, finding it settles the query.
+#[inline(always)]
+pub fn may_have_echoes(mode: KeyMode, detail: &Detail, key: &[u8]) -> bool {
+    match mode {
+        KeyMode::Domains => domain::may_be_broad(detail, key),
+        KeyMode::Addresses => range::is_broad(key),
+        _ => false,
+    }
+}

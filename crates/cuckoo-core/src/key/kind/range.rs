@@ -5,7 +5,7 @@
 
 use core::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
-use super::detail::{self, Detail};
+use super::detail::{self, Detail, ones};
 use super::{ECHOES, SpellingError, address};
 
 /// Ranges of these lengths and shorter ones are broad.
@@ -45,7 +45,7 @@ impl IpRange {
     /// # Errors
     ///
     /// [`SpellingError::NotAnAddress`] or [`SpellingError::NotAPrefix`].
-    #[inline]
+    #[inline(always)]
     pub fn parse(text: &[u8]) -> Result<Self, SpellingError> {
         match address::take(text.trim_ascii()) {
             Some((address, [])) => Ok(address.into()),
@@ -54,6 +54,12 @@ impl IpRange {
                 .ok_or(SpellingError::NotAPrefix),
             _ => Err(SpellingError::NotAnAddress),
         }
+    }
+
+    /// The text as an IPv4 address, if that is all it is. Most are, and this is quicker.
+    #[inline(always)]
+    pub fn plain_v4(text: &[u8]) -> Option<Ipv4Addr> {
+        address::take_v4(text).filter(|(_, rest)| rest.is_empty()).map(|(address, _)| address)
     }
 
     /// Its lowest address.
@@ -115,6 +121,22 @@ impl IpRange {
         }
     }
 
+    /// The prefix lengths that an IPv4 address is probed at, rising to 32 for the address itself.
+    #[inline]
+    pub fn v4_lengths(detail: &Detail) -> impl Iterator<Item = u8> + use<> {
+        ones(u64::from(detail::split(detail).0) | 1 << 32)
+    }
+
+    /// Passes `use_key` the key of the probe for `address` at one of [`v4_lengths`](Self::v4_lengths),
+    /// so that many addresses can be probed a length at a time.
+    #[inline(always)]
+    pub fn v4_key<T>(address: Ipv4Addr, len: u8, use_key: impl FnOnce(&[u8]) -> T) -> T {
+        // Written in one piece, as a hasher's loads would wait for several.
+        let octets = u32::from_le_bytes(first_v4(address, len).octets());
+        let key = (u64::from(len) << 32 | u64::from(octets)).to_le_bytes();
+        if len < 32 { use_key(&key[..5]) } else { use_key(&key[..4]) }
+    }
+
     /// Passes `use_key` the key of the first address alone.
     #[inline(always)]
     pub(super) fn exact<T>(self, use_key: impl FnOnce(&[u8]) -> T) -> T {
@@ -152,7 +174,7 @@ fn first_v6(address: Ipv6Addr, len: u8) -> Ipv6Addr {
 #[inline(always)]
 fn all_keys_v4(address: Ipv4Addr, len: u8, mut each: impl FnMut(&[u8]) -> bool) -> bool {
     let [a, b, c, d] = first_v4(address, len).octets();
-    each(&[a, b, c, d, len])
+    IpRange::v4_key(address, len, &mut each)
         && (len > BROAD_V4 || ECHOES.into_iter().all(|echo| each(&[a, b, c, d, len, echo])))
 }
 
@@ -169,14 +191,13 @@ fn all_keys_v6(address: Ipv6Addr, len: u8, mut each: impl FnMut(&[u8]) -> bool) 
             }))
 }
 
-/// The numbers of the bits that are set.
 #[inline(always)]
-fn ones(mut bits: u64) -> impl Iterator<Item = u8> {
-    core::iter::from_fn(move || {
-        let lowest = (bits != 0).then(|| bits.trailing_zeros() as u8);
-        bits &= bits.wrapping_sub(1);
-        lowest
-    })
+pub(super) fn is_broad(key: &[u8]) -> bool {
+    match *key {
+        [_, _, _, _, len] => len <= BROAD_V4,
+        [.., len] => key.len() == 17 && len <= BROAD_V6,
+        [] => false,
+    }
 }
 
 /// One for the address itself, and one for each length of its family that is not broad.
