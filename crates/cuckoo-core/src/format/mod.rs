@@ -8,5 +8,6 @@ pub mod patch;
 #[cfg(feature = "serde")]
 mod serde;
 mod transfer;
+mod trusted;
 
 pub use header::{FORMAT_VERSION, HEADER_LEN, Header};

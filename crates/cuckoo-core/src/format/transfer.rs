@@ -38,9 +38,17 @@ impl<T: StorageMut, S: Scheme> Filter<T, S> {
 
     /// Takes on a seed and a key mode, if all other parameters are the filter's own.
     pub(super) fn adopt_params(&mut self, params: &Params) -> Result<(), Error> {
-        let &Params { seed, key_mode, detail, .. } = params;
-        Params { seed, key_mode, detail, ..self.params() }.ensure_same(params)?;
-        self.set_hashing(FilterHashing::new(params)?);
+        self.set_hashing(hashing_to_adopt(&self.params(), params)?);
         Ok(())
     }
+}
+
+/// The seed and the key mode of `theirs`, if all its other parameters are `ours`.
+pub fn hashing_to_adopt<S: Scheme>(
+    ours: &Params,
+    theirs: &Params,
+) -> Result<FilterHashing<S>, Error> {
+    let &Params { seed, key_mode, detail, .. } = theirs;
+    Params { seed, key_mode, detail, ..*ours }.ensure_same(theirs)?;
+    FilterHashing::new(theirs)
 }

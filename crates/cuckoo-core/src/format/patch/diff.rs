@@ -25,7 +25,19 @@ impl<'a> Diff<'a> {
     ///
     /// If either is truncated, newer, or does not match its checksums.
     pub fn new(old: &'a [u8], new: &'a [u8]) -> Result<Self, Error> {
-        let ((base, old), (result, new)) = (split(old)?, split(new)?);
+        Self::from_tables(split(old)?, split(new)?)
+    }
+
+    /// Like [`new`](Self::new), for two filters' `header()` and `table()`.
+    ///
+    /// # Errors
+    ///
+    /// If a table is not that of its header.
+    pub fn from_tables(
+        (base, old): (Header, &'a [u8]),
+        (result, new): (Header, &'a [u8]),
+    ) -> Result<Self, Error> {
+        let (old, new) = (checked(&base, old)?, checked(&result, new)?);
         let tables = Tables { old, new, slot_bits: slot_bits(&result).into() };
         let identity = base.to_bytes()[IDENTITY..].try_into().unwrap_or_default();
         let mut header =
@@ -72,10 +84,14 @@ impl fmt::Debug for Diff<'_> {
 }
 
 fn split(image: &[u8]) -> Result<(Header, &[u8]), Error> {
-    let header = Header::parse(image)?;
-    let (needed, found) = (header.params.image_len()?, image.len());
-    let table = image.get(HEADER_LEN..needed).ok_or(Error::Truncated { needed, found })?;
-    if crc32(table) == header.table_crc { Ok((header, table)) } else { Err(Error::DamagedTable) }
+    Ok((Header::parse(image)?, image.get(HEADER_LEN..).unwrap_or_default()))
+}
+
+/// The table at the start of `bytes`, if it is the one that `header` is for.
+fn checked<'a>(header: &Header, bytes: &'a [u8]) -> Result<&'a [u8], Error> {
+    let (needed, found) = (header.params.image_len()?, HEADER_LEN + bytes.len());
+    let table = bytes.get(..needed - HEADER_LEN).ok_or(Error::Truncated { needed, found })?;
+    if crc32(table) == header.table_crc { Ok(table) } else { Err(Error::DamagedTable) }
 }
 
 fn slot_bits(header: &Header) -> u32 {

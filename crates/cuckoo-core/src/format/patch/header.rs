@@ -14,7 +14,8 @@ use crate::{FORMAT_VERSION, HEADER_LEN, Header, SLOTS};
 /// The size of a patch's header. The body follows it.
 pub const PATCH_HEADER_LEN: usize = 100;
 
-const MAGIC: [u8; 8] = *b"\x89CUDIFF\n";
+/// The first bytes of every patch.
+pub const PATCH_MAGIC: [u8; 8] = *b"\x89CUDIFF\n";
 const PATCH_VERSION: u16 = 1;
 
 const VERSION: usize = 8;
@@ -67,7 +68,7 @@ impl PatchHeader {
         (body_len, body_crc): (usize, u32),
     ) -> Self {
         let mut header = Self([0; PATCH_HEADER_LEN]);
-        header.set(0, MAGIC);
+        header.set(0, PATCH_MAGIC);
         header.set(VERSION, PATCH_VERSION.to_le_bytes());
         header.0[CODING] = match coding {
             Coding::Whole => WHOLE,
@@ -160,6 +161,6 @@ impl PatchHeader {
 
 /// Fails unless `start`, however short, could be the start of a patch.
 pub fn check_magic(start: &[u8]) -> Result<(), PatchError> {
-    let is_magic = start.iter().zip(&MAGIC).all(|(byte, magic)| byte == magic);
+    let is_magic = start.iter().zip(&PATCH_MAGIC).all(|(byte, magic)| byte == magic);
     if is_magic { Ok(()) } else { Err(PatchError::NotAPatch) }
 }

@@ -42,7 +42,7 @@ mod header;
 mod patcher;
 
 pub use diff::Diff;
-pub use header::PATCH_HEADER_LEN;
+pub use header::{PATCH_HEADER_LEN, PATCH_MAGIC};
 pub use patcher::{Outcome, Patcher, Request};
 
 /// Why a patch was not applied. The old image is as it was.

@@ -1,4 +1,4 @@
-//! Reading only a part of an image at a time.
+//! The page checksums of a large file.
 
 use cuckoo_core::paged::{Trailer, check_trailer};
 use cuckoo_core::{Error, HEADER_LEN, Header, KeyMode, Params};

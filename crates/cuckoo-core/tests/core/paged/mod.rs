@@ -1,0 +1,28 @@
+//! An image a little at a time.
+
+mod chunks;
+#[cfg(all(feature = "embedded-storage", feature = "embedded-storage-async"))]
+mod flash;
+mod lookups;
+mod trailer;
+
+use cuckoo_core::{HasherId, Params, Placement};
+
+use crate::{every_layout, filter};
+
+/// Every layout and placement.
+fn every_shape() -> impl Iterator<Item = Params> {
+    let placement = Placement::Growing { doublings: 2, doublings_left: 1 };
+    let growing = [false, true].map(|compact| Params { placement, compact, ..Params::new(40, 13) });
+    let placement = Placement::Grown { doublings: 2, shed: 1 };
+    let grown = Params { placement, ..Params::new(40, 12) };
+    let keyed = Params { hasher: HasherId::SipHash, seed: 7 << 70, ..Params::new(2, 9) };
+    every_layout(38).chain(growing).chain([grown, keyed, Params::classic(32), Params::classic(1)])
+}
+
+/// The image of a filter that has the integers from 0 up to its first FULL.
+fn full_image(params: Params) -> Vec<u8> {
+    let mut filter = filter(params);
+    crate::fill(&mut filter, 0u32..);
+    filter.seal().to_vec()
+}
