@@ -25,9 +25,11 @@ fn an_endless_line_is_refused_in_little_memory() {
 #[cfg(target_os = "linux")]
 fn a_table_that_outgrows_memory_is_an_error() {
     let sandbox = Sandbox::with_filter("--capacity 40M --no-ledger", "");
-    for command in ["build -o g -n 1G", "check f -k a", "add f -k a", "info f"] {
+    for command in ["build -o g -n 1G", "add f -k a", "info f"] {
         sandbox.shell(&format!("ulimit -v 50000; $CUCKOO {command}")).refuses("out of memory");
     }
+    // However many keys come, `check` can answer from the file's pages.
+    sandbox.shell("ulimit -v 50000; seq 5000 | $CUCKOO check -c f").exits(1).prints("0\n");
     let repl = "ulimit -v 50000; printf 'INIT 1\\nINIT 268435456\\nADD a' | $CUCKOO repl";
     sandbox.shell(repl).prints("OK\nERR MEMORY\nOK\n");
     assert_eq!(sandbox.names(), ["f"]);

@@ -1,17 +1,20 @@
 //! The lookups that `check` makes, in a filter and its ledger.
 
 use std::net::Ipv4Addr;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use cuckoo_std::kind::{self, IpRange};
 use cuckoo_std::ledger::{Ledger, Store, StoreError};
-use cuckoo_std::{Hashed, HasherId, HeapFilter, Key, KeyHasher, Murmur3, Params, SipHash, Xxh3};
+use cuckoo_std::{
+    FileFilter, Hashed, HasherId, Key, KeyHasher, LoadError, Murmur3, Params, SipHash, Xxh3,
+};
 
 use crate::kinds::Kind;
 
 pub struct Table {
-    filter: HeapFilter,
+    filter: FileFilter,
+    path: PathBuf,
     /// If matches are to be confirmed.
     ledger: Option<Ledger>,
     params: Params,
@@ -20,11 +23,12 @@ pub struct Table {
 impl Table {
     pub fn load(path: &Path, is_exact: bool) -> Result<Self> {
         let (filter, ledger) = if is_exact {
-            Store::at(path)?.load_exact().map(|(filter, ledger)| (filter, Some(ledger)))?
+            Store::at(path)?.load_exact().map(|(filter, ledger)| (filter.into(), Some(ledger)))?
         } else {
-            (HeapFilter::load(path).map_err(|error| StoreError::Filter(path.into(), error))?, None)
+            let filter = FileFilter::open(path).map_err(|e| StoreError::Filter(path.into(), e))?;
+            (filter.loading_when_cheaper(), None)
         };
-        Ok(Self { params: filter.params(), filter, ledger })
+        Ok(Self { params: filter.params(), filter, path: path.into(), ledger })
     }
 
     pub fn params(&self) -> &Params {
@@ -48,8 +52,7 @@ impl Table {
     /// Passes on the index of each key, and whether the filter may have it.
     #[inline(always)]
     pub fn contains_many(&self, keys: &[impl Key], answer: impl FnMut(usize, bool)) -> Result<()> {
-        self.filter.contains_many(keys, answer);
-        Ok(())
+        self.filter.contains_many(keys, answer).map(drop).map_err(|error| self.failure(error))
     }
 
     /// Whether the filter has a key, and so does any ledger. Only text has yet to be brought into
@@ -58,7 +61,8 @@ impl Table {
         let may_hold = match Kind::of(&self.params) {
             Kind::Text { .. } => self.filter.contains(key),
             _ => self.filter.contains(self.hash(key)),
-        };
+        }
+        .map_err(|error| self.failure(error))?;
         Ok(may_hold && self.ledger.as_ref().map_or(Ok(true), |ledger| ledger.holds(key))?)
     }
 
@@ -110,5 +114,9 @@ impl Table {
             }
         }
         Ok(())
+    }
+
+    fn failure(&self, error: LoadError) -> anyhow::Error {
+        StoreError::Filter(self.path.clone(), error).into()
     }
 }
