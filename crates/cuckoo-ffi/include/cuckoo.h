@@ -347,7 +347,7 @@ typedef struct cuckoo_stats {
    */
   size_t len;
   /**
-   * The number of slots. About 96% of them can be filled.
+   * How many distinct keys are sure to fit at the filter's kick limit, and never less than `len`.
    */
   size_t capacity;
   /**
@@ -363,6 +363,10 @@ typedef struct cuckoo_stats {
    * The filter's parameters. The seed may be a secret, so it is left as zeros.
    */
   struct cuckoo_params params;
+  /**
+   * The number of slots, not all of which can be filled.
+   */
+  size_t slots;
 } cuckoo_stats;
 
 /**
@@ -380,17 +384,45 @@ typedef struct cuckoo_key {
 } cuckoo_key;
 
 /**
- * The state of a patch that is being applied. Its contents are private.
+ * The state of an image that is being checked. Its contents are private.
  */
-typedef struct CUCKOO_ALIGNED(8) cuckoo_patcher {
-  uint8_t opaque[CUCKOO_PATCHER_SIZE];
-} cuckoo_patcher;
+typedef struct CUCKOO_ALIGNED(16) cuckoo_verifier {
+  uint64_t opaque[40];
+} cuckoo_verifier;
+
+/**
+ * The state of an image that is being restored. Its contents are private.
+ */
+typedef struct CUCKOO_ALIGNED(16) cuckoo_import {
+  uint64_t opaque[56];
+} cuckoo_import;
+
+/**
+ * The state of an image that is being written. Its contents are private.
+ */
+typedef struct CUCKOO_ALIGNED(16) cuckoo_export {
+  uint64_t opaque[24];
+} cuckoo_export;
+
+/**
+ * The handle of an image that is read through a callback. Its contents are private.
+ */
+typedef struct CUCKOO_ALIGNED(16) cuckoo_paged {
+  uint64_t opaque[24];
+} cuckoo_paged;
 
 /**
  * Fills `into` with the `size` bytes at `offset` from the start of an image, and returns 0, or
  * anything else if it cannot.
  */
 typedef int (*cuckoo_reader)(void *context, size_t offset, void *into, size_t size);
+
+/**
+ * The state of a patch that is being applied. Its contents are private.
+ */
+typedef struct CUCKOO_ALIGNED(8) cuckoo_patcher {
+  uint8_t opaque[CUCKOO_PATCHER_SIZE];
+} cuckoo_patcher;
 
 /**
  * Stores `size` bytes at `offset` from the start of an image, and returns 0, or anything else if
@@ -428,6 +460,12 @@ int cuckoo_open(struct cuckoo_filter *filter, void *image, size_t size);
  * Like `cuckoo_open`, for an image in flash or in a read-only mapping.
  */
 int cuckoo_open_read_only(struct cuckoo_filter *filter, const void *image, size_t size);
+
+/**
+ * Like `cuckoo_open_read_only`, but it checks only the header and trusts the table, so it takes no
+ * time. This is for an image that was checked before: damage can turn a MAYBE into a NO.
+ */
+int cuckoo_open_trusted(struct cuckoo_filter *filter, const void *image, size_t size);
 
 /**
  * Turns the filter's own buffer into an image that is up to date, and returns the image's size.
@@ -594,6 +632,97 @@ ptrdiff_t cuckoo_remove_many_u64(struct cuckoo_filter *filter,
                                  int8_t *results);
 
 /**
+ * Prepares to check an image that comes in chunks, as `cuckoo_open` would in one go.
+ */
+int cuckoo_verify_init(struct cuckoo_verifier *verifier);
+
+/**
+ * Takes the next chunk, of any size. Returns how many more bytes are needed, which is 0 only at
+ * the end of the image. Bytes after that are ignored.
+ */
+ptrdiff_t cuckoo_verify_feed(struct cuckoo_verifier *verifier, const void *chunk, size_t size);
+
+/**
+ * Returns the size of the image if it is whole, or else what is wrong with it. This closes the
+ * handle.
+ */
+ptrdiff_t cuckoo_verify_finish(struct cuckoo_verifier *verifier);
+
+/**
+ * Prepares a `cuckoo_restore` from an image that comes in chunks. Make no other call on the filter
+ * until `cuckoo_import_finish`, which must follow even if no more chunks come.
+ */
+int cuckoo_import_init(struct cuckoo_import *state, struct cuckoo_filter *filter);
+
+/**
+ * Takes the next chunk, as `cuckoo_verify_feed` does.
+ */
+ptrdiff_t cuckoo_import_feed(struct cuckoo_import *state, const void *chunk, size_t size);
+
+/**
+ * Returns `CUCKOO_OK` if the filter now holds the image. After an error in the image's header the
+ * filter is unchanged, and after any other it is empty. This closes the handle.
+ */
+int cuckoo_import_finish(struct cuckoo_import *state);
+
+/**
+ * Prepares a `cuckoo_write_image` in steps, whose chunks are made in `block` and have its `size`,
+ * but for the last. The filter must not change while the export is in use.
+ */
+int cuckoo_export_init(struct cuckoo_export *state,
+                       const struct cuckoo_filter *filter,
+                       void *block,
+                       size_t size);
+
+/**
+ * Goes through one block's worth of the table, and calls `sink` at most once. Returns 1 while
+ * there is more to do, and `CUCKOO_OK` at the end. An error of the sink closes the handle.
+ */
+int cuckoo_export_step(struct cuckoo_export *state, cuckoo_sink sink, void *context);
+
+/**
+ * Prepares lookups in an image that cannot be addressed, such as one in SPI flash, from its first
+ * `CUCKOO_HEADER_SIZE` bytes. It trusts the table, so check that once with `cuckoo_verify_feed`.
+ */
+int cuckoo_paged_open_trusted(struct cuckoo_paged *paged, const void *header, size_t size);
+
+/**
+ * `cuckoo_contains`, where `read` fetches each bucket, which is at most 16 bytes at any offset. If
+ * it fails, the result is `CUCKOO_READ_FAILED`.
+ */
+int cuckoo_paged_contains(const struct cuckoo_paged *paged,
+                          const void *key,
+                          size_t size,
+                          cuckoo_reader read,
+                          void *context);
+
+/**
+ * `cuckoo_contains_u64`, as in `cuckoo_paged_contains`.
+ */
+int cuckoo_paged_contains_u64(const struct cuckoo_paged *paged,
+                              uint64_t key,
+                              cuckoo_reader read,
+                              void *context);
+
+/**
+ * `cuckoo_contains_ip`, as in `cuckoo_paged_contains`.
+ */
+int cuckoo_paged_contains_ip(const struct cuckoo_paged *paged,
+                             const void *octets,
+                             size_t size,
+                             cuckoo_reader read,
+                             void *context);
+
+/**
+ * `cuckoo_contains_domain`, as in `cuckoo_paged_contains`.
+ */
+int cuckoo_paged_contains_domain(const struct cuckoo_paged *paged,
+                                 const char *name,
+                                 size_t size,
+                                 cuckoo_reader read,
+                                 void *context);
+
+/**
  * Prepares for a patch from `cuckoo diff`. The patcher makes the new image in `block`, one piece
  * at a time, so its `size` is that of each read and write. Any size but 0 will do.
  */
@@ -622,7 +751,7 @@ int cuckoo_patch_finish(const struct cuckoo_patcher *patcher);
 
 /**
  * Makes an empty shared filter in `buffer`, which needs `CUCKOO_BUFFER_SIZE(buckets, bits)` bytes
- * and the alignment of `uint32_t`. It takes plain buckets of 8, 16 or 32 bits, and raw keys.
+ * and the alignment of `uint32_t`. It takes plain buckets of 8, 16 or 32 bits.
  */
 int cuckoo_shared_init(struct cuckoo_shared *shared,
                        void *buffer,
@@ -685,8 +814,8 @@ int cuckoo_shared_restore(struct cuckoo_shared *shared, const void *image, size_
 
 /**
  * You supply this, if you write to a `cuckoo_shared` on a core without compare-and-swap,
- * such as the Cortex-M0. It keeps all other writers from running, usually by masking
- * interrupts, and returns what `cuckoo_leave_critical` needs to undo that.
+ * such as the Cortex-M0. It keeps all other writers from running: by masking interrupts,
+ * and on a chip with two cores by a spinlock too. It returns what `cuckoo_leave_critical` needs to undo that.
  */
 extern uint32_t cuckoo_enter_critical(void);
 

@@ -1,5 +1,6 @@
 //! A filter in a buffer of C's.
 
+use cuckoo_core::paged::Restorer;
 use cuckoo_core::{BufferFilter, Error, Params};
 
 use crate::features::{Layout, Scheme};
@@ -30,28 +31,52 @@ impl Borrowed {
         }
         BufferFilter::open_as(buffer).map(Self::Other)
     }
+
+    pub fn open_trusted(buffer: Buffer) -> Result<Self, Error> {
+        #[cfg(not(target_os = "none"))]
+        if is_usual(cuckoo_core::Header::parse(buffer.as_ref())?.params) {
+            return BufferFilter::open_trusted_as(buffer).map(Self::Usual);
+        }
+        BufferFilter::open_trusted_as(buffer).map(Self::Other)
+    }
+
+    pub fn restore_chunks(&mut self) -> Restoring<'_> {
+        match self {
+            #[cfg(not(target_os = "none"))]
+            Self::Usual(filter) => Restoring::Usual(filter.restore_chunks()),
+            Self::Other(filter) => Restoring::Other(filter.restore_chunks()),
+        }
+    }
+}
+
+/// The restorer of either kind of [`Borrowed`].
+pub enum Restoring<'a> {
+    #[cfg(not(target_os = "none"))]
+    Usual(Restorer<'a, cuckoo_core::Fp16, cuckoo_core::Xxh3>),
+    Other(Restorer<'a, Layout, Scheme>),
 }
 
 #[cfg(not(target_os = "none"))]
 fn is_usual(params: Params) -> bool {
     let Params { buckets, key_mode, detail, seed, .. } = params;
-    let is_built_in =
-        crate::features::has_bits(16) && crate::features::has_hasher(crate::CUCKOO_XXH3);
     let has_probes =
         matches!(key_mode, cuckoo_core::KeyMode::Domains | cuckoo_core::KeyMode::Addresses);
-    is_built_in
+    crate::features::HAS_USUAL
         && !has_probes
         && params == Params { key_mode, detail, seed, ..Params::new(buckets, 16) }
 }
 
-/// Evaluates `$body` with the core's filter.
+/// Evaluates `$body` with the core's filter, or given `Restoring:` first with its restorer.
 macro_rules! with_borrowed {
-    ($borrowed:expr, |$filter:ident| $body:expr) => {
+    ($type:ident: $borrowed:expr, |$filter:ident| $body:expr) => {
         match $borrowed {
             #[cfg(not(target_os = "none"))]
-            $crate::borrowed::Borrowed::Usual($filter) => $body,
-            $crate::borrowed::Borrowed::Other($filter) => $body,
+            $crate::borrowed::$type::Usual($filter) => $body,
+            $crate::borrowed::$type::Other($filter) => $body,
         }
+    };
+    ($borrowed:expr, |$filter:ident| $body:expr) => {
+        with_borrowed!(Borrowed: $borrowed, |$filter| $body)
     };
 }
 pub(crate) use with_borrowed;

@@ -10,13 +10,9 @@ pub type Layout = <Width<BITS> as Choice>::Type;
 /// The scheme of every filter.
 pub type Scheme = <Hasher<HASHER> as Choice>::Type;
 
-pub const fn has_bits(bits: u8) -> bool {
-    BITS == ANY || BITS == bits
-}
-
-pub const fn has_hasher(hasher: u8) -> bool {
-    HASHER == ANY || HASHER == hasher
-}
+/// Whether 16 bits with XXH3 are compiled in.
+#[cfg(not(target_os = "none"))]
+pub const HAS_USUAL: bool = matches!((BITS, HASHER), (ANY | 16, ANY | CUCKOO_XXH3));
 
 const ANY: u8 = u8::MAX;
 
@@ -41,6 +37,12 @@ const HASHER: u8 =
         _ => ANY,
     };
 
+/// The scheme of a build with one hasher.
+#[cfg(feature = "kinds")]
+type Only<H> = cuckoo_core::Kinds<H>;
+#[cfg(not(feature = "kinds"))]
+type Only<H> = H;
+
 /// Turns a constant into a type.
 pub trait Choice {
     type Type;
@@ -63,8 +65,8 @@ choices! {
     Width<16> => Fp16,
     Width<32> => Fp32,
     Width<ANY> => AnyLayout,
-    Hasher<CUCKOO_XXH3> => Xxh3,
-    Hasher<CUCKOO_MURMUR3> => Murmur3,
-    Hasher<CUCKOO_SIPHASH> => SipHash,
+    Hasher<CUCKOO_XXH3> => Only<Xxh3>,
+    Hasher<CUCKOO_MURMUR3> => Only<Murmur3>,
+    Hasher<CUCKOO_SIPHASH> => Only<SipHash>,
     Hasher<ANY> => AnyScheme,
 }

@@ -3,9 +3,11 @@
 use core::hint::cold_path;
 use core::mem::MaybeUninit;
 
+use cuckoo_core::paged::{ImageChunks, PagedFilter, Verifier};
 use cuckoo_core::patch::Patcher;
 
-use crate::borrowed::Borrowed;
+use crate::borrowed::{Borrowed, Restoring};
+use crate::features::{Layout, Scheme};
 use crate::raw::{Buffer, check};
 use crate::shared::AnyShared;
 use crate::{CUCKOO_NOT_OPEN, CUCKOO_READ_ONLY, Code};
@@ -48,6 +50,34 @@ pub struct CuckooPatcher {
     opaque: [MaybeUninit<u8>; CUCKOO_PATCHER_SIZE],
 }
 
+/// The handle of an image that is read through a callback. Its contents are private.
+#[derive(Clone, Copy, Debug)]
+#[repr(C, align(16))]
+pub struct CuckooPaged {
+    opaque: [MaybeUninit<u64>; 24],
+}
+
+/// The state of an image that is being checked. Its contents are private.
+#[derive(Debug)]
+#[repr(C, align(16))]
+pub struct CuckooVerifier {
+    opaque: [MaybeUninit<u64>; 40],
+}
+
+/// The state of an image that is being restored. Its contents are private.
+#[derive(Debug)]
+#[repr(C, align(16))]
+pub struct CuckooImport {
+    opaque: [MaybeUninit<u64>; 56],
+}
+
+/// The state of an image that is being written. Its contents are private.
+#[derive(Debug)]
+#[repr(C, align(16))]
+pub struct CuckooExport {
+    opaque: [MaybeUninit<u64>; 24],
+}
+
 /// A struct that holds a [`Slot`].
 pub(crate) trait Handle {
     type Value;
@@ -72,6 +102,10 @@ handles! {
     CuckooFilter => Borrowed,
     CuckooShared => AnyShared,
     CuckooPatcher => Patcher<Buffer>,
+    CuckooPaged => PagedFilter<Layout, Scheme>,
+    CuckooVerifier => Verifier<Layout>,
+    CuckooImport => Restoring<'static>,
+    CuckooExport => (ImageChunks<'static>, Buffer),
 }
 
 /// What may be done with an open handle. These are unlikely to be in one by accident.
@@ -149,4 +183,18 @@ pub(crate) unsafe fn write<'a, H: Handle>(handle: *mut H) -> Result<&'a mut H::V
     }
     // SAFETY: `open` sets this access only once there is a value, over a writable buffer.
     Ok(unsafe { slot.value.assume_init_mut() })
+}
+
+/// Takes the value out of a handle, and leaves that closed.
+///
+/// # Safety
+///
+/// As for [`write`].
+pub(crate) unsafe fn close<H: Handle>(handle: *mut H) -> Result<H::Value, Code> {
+    // SAFETY: `write` shows that there is a value, and a closed handle never gives it out again.
+    unsafe {
+        let value = core::ptr::read(write(handle)?);
+        (*slot(handle)?).access = 0;
+        Ok(value)
+    }
 }

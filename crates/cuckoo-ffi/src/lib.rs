@@ -17,7 +17,8 @@
 //! # Features
 //!
 //! By default the library opens every image. One of `fp8`, `fp12`, `fp16` and `fp32` leaves out all
-//! other widths, and one of `xxh3`, `murmur3` and `siphash` all other hashers.
+//! other widths, and one of `xxh3`, `murmur3` and `siphash` all other hashers. That also leaves out
+//! filters of domains and of addresses, unless `kinds` is given too.
 
 #![no_std]
 
@@ -40,7 +41,9 @@ mod raw;
 mod shared;
 mod status;
 
-pub use exports::{batch::*, filter::*, keys::*, kinds::*, patch::*, shared::*};
+pub use exports::{
+    batch::*, chunks::*, filter::*, keys::*, kinds::*, paged::*, patch::*, shared::*,
+};
 pub use handle::*;
 pub use params::*;
 pub use raw::{CuckooKey, CuckooReader, CuckooSink, CuckooWriter};

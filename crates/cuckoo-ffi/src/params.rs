@@ -65,7 +65,7 @@ pub struct CuckooParams {
 pub struct CuckooStats {
     /// The number of keys, counting each copy.
     pub len: usize,
-    /// The number of slots. About 96% of them can be filled.
+    /// How many distinct keys are sure to fit at the filter's kick limit, and never less than `len`.
     pub capacity: usize,
     /// The size of the filter's image.
     pub image_size: usize,
@@ -74,6 +74,8 @@ pub struct CuckooStats {
     pub false_positives_per_billion: u32,
     /// The filter's parameters. The seed may be a secret, so it is left as zeros.
     pub params: CuckooParams,
+    /// The number of slots, not all of which can be filled.
+    pub slots: usize,
 }
 
 const HASHERS: [HasherId; 3] = [HasherId::Xxh3, HasherId::Murmur3, HasherId::SipHash];
@@ -91,12 +93,13 @@ impl CuckooParams {
 }
 
 impl CuckooStats {
-    pub(crate) fn new(params: Params, len: usize) -> Result<Self, Code> {
+    pub(crate) fn new(params: Params, len: usize, capacity: usize) -> Result<Self, Code> {
         let per_billion = params.false_positive_rate(len) * 1e9;
         let whole = per_billion as u32;
         Ok(Self {
             len,
-            capacity: params.buckets * SLOTS,
+            capacity,
+            slots: params.buckets * SLOTS,
             image_size: params.image_len()?,
             false_positives_per_billion: whole + u32::from(f64::from(whole) < per_billion),
             params: CuckooParams {

@@ -10,7 +10,8 @@ use core::sync::atomic::AtomicU32;
 use cuckoo_core::Key;
 
 use crate::{
-    CUCKOO_MISALIGNED, CUCKOO_NULL, CUCKOO_READ_FAILED, CUCKOO_SINK_FAILED, CUCKOO_TOO_LARGE, Code,
+    CUCKOO_MISALIGNED, CUCKOO_NULL, CUCKOO_READ_FAILED, CUCKOO_SINK_FAILED, CUCKOO_TOO_LARGE,
+    CUCKOO_TOO_SHORT, Code,
 };
 
 /// Checks a pointer to `len` items. With none, any pointer will do.
@@ -99,17 +100,19 @@ impl Buffer {
         })
     }
 
-    /// All the bytes of a small buffer, zeroed without linking `memset`.
+    /// A small buffer to work in, which must not be empty. It is zeroed without linking `memset`.
     ///
     /// # Safety
     ///
-    /// As for [`zeroed`](Self::zeroed).
-    pub unsafe fn zeroed_block(self) -> Self {
-        for index in 0..self.0.len() {
+    /// As for [`new`](Self::new), and the bytes must be writable.
+    pub unsafe fn block(pointer: *mut c_void, len: usize) -> Result<Self, Code> {
+        let start = check(pointer.cast::<u8>(), len)?;
+        for index in 0..len {
             // SAFETY: the byte is within the buffer, and the caller says that it is writable.
-            unsafe { self.0.cast::<u8>().add(index).write_volatile(0) };
+            unsafe { start.add(index).write_volatile(0) };
         }
-        self
+        let block = Self(NonNull::slice_from_raw_parts(start, len));
+        if len > 0 { Ok(block) } else { Err(Code(CUCKOO_TOO_SHORT)) }
     }
 }
 

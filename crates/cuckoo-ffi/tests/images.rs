@@ -62,8 +62,9 @@ fn a_filter_made_in_c_is_the_one_made_in_rust() {
     };
     assert_eq!(filter.image(), image_of(rust, ["tulip".into()]));
 
-    let CuckooStats { len, capacity, image_size, params, .. } = filter.stats();
-    assert_eq!((len, capacity, image_size, params), (1, 40, 124, made));
+    let CuckooStats { len, capacity, slots, image_size, params, .. } = filter.stats();
+    assert_eq!((len, slots, image_size, params), (1, 40, 124, made));
+    assert_eq!(capacity, cuckoo_core::keys_for(10));
 }
 
 #[test]

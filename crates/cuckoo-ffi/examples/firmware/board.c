@@ -14,6 +14,27 @@ void print(const char *text)
     semihost(SYS_WRITE0, (uintptr_t)text);
 }
 
+void print_number(size_t number)
+{
+    if (number >= 10)
+        print_number(number / 10);
+    const char digit[] = {'0' + number % 10, 0};
+    print(digit);
+}
+
+size_t stack_of(void (*action)(void))
+{
+    const uint32_t paint = 0xc5c5c5c5;
+    volatile uint32_t *top, *word;
+    __asm__ volatile("mov %0, sp" : "=r"(top));
+    for (word = top; word > top - 512;)
+        *--word = paint;
+    action();
+    while (word < top && *word == paint)
+        word++;
+    return (top - word) * sizeof *word;
+}
+
 void stop(int status)
 {
     enum { SYS_EXIT = 0x18, RUN_TIME_ERROR = 0x20023, APPLICATION_EXIT = 0x20026 };

@@ -7,8 +7,6 @@
 #define BITS 16
 #define SIZE CUCKOO_BUFFER_SIZE(BUCKETS, BITS)
 
-#define CHECK(condition) ((condition) ? (void)0 : (print("failed: " #condition "\n"), stop(1)))
-
 /* The seed is a stand-in. Real firmware takes it from its random number generator at boot. */
 static const cuckoo_params params = {
     .buckets = BUCKETS, .bits = BITS, .hasher = CUCKOO_MURMUR3, .seed = {0xed, 0x5e}};

@@ -36,7 +36,8 @@ static int write_chunk(void *file, const void *chunk, size_t size)
 static void make(const char *path)
 {
     static unsigned char buffer[CUCKOO_BUFFER_SIZE(BUCKETS, BITS)];
-    const cuckoo_params params = {.buckets = BUCKETS, .bits = BITS, .seed = {7}};
+    const cuckoo_params params = {
+        .buckets = BUCKETS, .bits = BITS, .hasher = CUCKOO_MURMUR3, .seed = {7}};
     const cuckoo_key flowers[] = {{"daisy", 5}, {"rose", 4}, {"iris", 4}};
     cuckoo_filter filter;
     cuckoo_stats stats;
@@ -50,7 +51,7 @@ static void make(const char *path)
     checked(cuckoo_remove(&filter, "rose", 4));
 
     checked(cuckoo_get_stats(&filter, &stats));
-    printf("%zu keys in %zu slots, %zu bytes\n", stats.len, stats.capacity, stats.image_size);
+    printf("%zu keys in %zu slots, %zu bytes\n", stats.len, stats.slots, stats.image_size);
 
     FILE *file = fopen(path, "wb");
     if (!file)

@@ -55,6 +55,22 @@ pub unsafe extern "C" fn cuckoo_open_read_only(
     })
 }
 
+/// Like `cuckoo_open_read_only`, but it checks only the header and trusts the table, so it takes no
+/// time. This is for an image that was checked before: damage can turn a MAYBE into a NO.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuckoo_open_trusted(
+    filter: *mut CuckooFilter,
+    image: *const c_void,
+    size: usize,
+) -> c_int {
+    // SAFETY: as in `cuckoo_open_read_only`.
+    status(|| unsafe {
+        handle::open(filter, Access::Read, || {
+            Ok(Borrowed::open_trusted(Buffer::new(image, size)?)?)
+        })
+    })
+}
+
 /// Turns the filter's own buffer into an image that is up to date, and returns the image's size.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cuckoo_seal(filter: *mut CuckooFilter) -> isize {
@@ -134,9 +150,10 @@ pub unsafe extern "C" fn cuckoo_get_stats(
 ) -> c_int {
     // SAFETY: the contract.
     status(|| unsafe {
-        let (params, len) =
-            with_borrowed!(handle::read(filter)?, |filter| (filter.params(), filter.len()));
-        raw::check(stats, 1)?.write(CuckooStats::new(params, len)?);
+        let found = with_borrowed!(handle::read(filter)?, |filter| {
+            CuckooStats::new(filter.params(), filter.len(), filter.capacity())?
+        });
+        raw::check(stats, 1)?.write(found);
         Ok(())
     })
 }

@@ -8,5 +8,7 @@ pub mod keys;
 pub mod kinds;
 
 pub mod batch;
+pub mod chunks;
+pub mod paged;
 pub mod patch;
 pub mod shared;

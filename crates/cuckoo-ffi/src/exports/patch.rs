@@ -6,10 +6,7 @@ use cuckoo_core::patch::{Outcome, Patcher};
 
 use crate::handle::{self, Access};
 use crate::raw::{self, Buffer};
-use crate::{
-    CUCKOO_ALREADY_APPLIED, CUCKOO_OK, CUCKOO_TOO_SHORT, Code, CuckooPatcher, CuckooReader,
-    CuckooWriter, status,
-};
+use crate::{CUCKOO_ALREADY_APPLIED, CUCKOO_OK, CuckooPatcher, CuckooReader, CuckooWriter, status};
 
 /// Prepares for a patch from `cuckoo diff`. The patcher makes the new image in `block`, one piece
 /// at a time, so its `size` is that of each read and write. Any size but 0 will do.
@@ -21,10 +18,7 @@ pub unsafe extern "C" fn cuckoo_patch_init(
 ) -> c_int {
     // SAFETY: the contract.
     status(|| unsafe {
-        handle::open(patcher, Access::Write, || match size {
-            0 => Err(Code(CUCKOO_TOO_SHORT)),
-            _ => Ok(Patcher::new(Buffer::new(block, size)?.zeroed_block())),
-        })
+        handle::open(patcher, Access::Write, || Ok(Patcher::new(Buffer::block(block, size)?)))
     })
 }
 

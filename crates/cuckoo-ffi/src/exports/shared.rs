@@ -75,8 +75,8 @@ pub unsafe extern "C" fn cuckoo_shared_get_stats(
     // SAFETY: the contract.
     status(|| unsafe {
         let shared = handle::read(shared)?;
-        let (params, len) = (shared.params(), shared.len());
-        raw::check(stats, 1)?.write(CuckooStats::new(params, len)?);
+        let found = CuckooStats::new(shared.params(), shared.len(), shared.capacity())?;
+        raw::check(stats, 1)?.write(found);
         Ok(())
     })
 }
