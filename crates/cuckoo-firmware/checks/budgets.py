@@ -26,10 +26,13 @@ BUDGETS = {
     "patch_flash": (4096, 4096),
     "c_patch_flash": (4096, 4096),
     "patch_ram": (512, 512),
+    "trusted_instructions": (5000, 5000),
+    "any_trusted_instructions": (5000, 5000),
 }
 
 # The probes that are linked together, by the first word of their names.
 PROGRAMS = ["hashed", "murmur3", "xxh3", "siphash", "image", "any", "stored", "shared", "patch"]
+PROGRAMS += ["trusted", "paged", "verify", "chunks"]
 
 CHECKS = ["--release", "--package=cuckoo-firmware-checks"]
 C_LIBRARY = [

@@ -3,12 +3,13 @@
 use core::cell::RefCell;
 
 use critical_section::Mutex;
-use cuckoo_core::{CuckooFilter, Fp16, Full, Key, Murmur3, buckets_for};
+use cuckoo_core::{CuckooFilter, Fp16, Full, Key, SipHash, buckets_for};
 use semihosting::println;
 
 const MAX_FLOWS: usize = 1000;
 
-type Flows = CuckooFilter<{ buckets_for(MAX_FLOWS) }, Fp16, Murmur3>;
+/// Strangers choose these keys, so the hasher is SipHash and its seed is random.
+type Flows = CuckooFilter<{ buckets_for(MAX_FLOWS) }, Fp16, SipHash>;
 
 /// A new filter is all zero bytes, so this is in `.bss` and takes no flash.
 static FLOWS: Mutex<RefCell<Flows>> = Mutex::new(RefCell::new(Flows::new()));

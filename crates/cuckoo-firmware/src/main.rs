@@ -1,11 +1,14 @@
-//! Three uses of a cuckoo filter on a Cortex-M. Each module stands alone.
+//! Uses of a cuckoo filter on a Cortex-M. Each function that `main` calls stands alone.
 
 #![no_std]
 #![no_main]
 #![forbid(unsafe_code)]
 
 mod blocklist;
+mod cards;
 mod flows;
+mod partitions;
+mod ram_flash;
 mod tickets;
 
 use cortex_m::peripheral::SCB;
@@ -21,6 +24,7 @@ fn main() -> ! {
     }
     flows::track(SEED);
     blocklist::screen();
+    cards::update();
     tickets::redeem_and_save(SEED);
     SCB::sys_reset()
 }

@@ -7,9 +7,11 @@
 
 use core::mem::MaybeUninit;
 
+use cuckoo_core::paged::{PagedFilter, Verifier};
 use cuckoo_core::patch::{Outcome, PatchError};
 use cuckoo_core::{
-    CuckooFilter, Error, FilterRef, Fp16, Full, Hashed, Murmur3, SharedFilter, SipHash, Xxh3,
+    CuckooFilter, Error, FilterRef, Fp16, Full, Hashed, Header, Murmur3, SharedFilter, SipHash,
+    Xxh3,
 };
 // The panic handler, and the critical section that a shared filter's writer needs on the M0.
 use {cortex_m as _, semihosting as _};
@@ -17,6 +19,7 @@ use {cortex_m as _, semihosting as _};
 /// The filter that the budgets are for.
 pub type Filter<H = Murmur3> = CuckooFilter<1024, Fp16, H>;
 pub type Shared = SharedFilter<1024, Fp16, Murmur3>;
+pub type Paged = PagedFilter<Fp16, Murmur3>;
 pub type Patcher = cuckoo_core::patch::Patcher<[u8; 64]>;
 pub type Opened<'a> = FilterRef<'a, Fp16, Murmur3>;
 
@@ -56,6 +59,54 @@ pub fn image_contains(filter: &Opened, key: &[u8]) -> bool {
 }
 
 #[unsafe(no_mangle)]
+pub fn trusted_open(image: &[u8]) -> Result<Opened<'_>, Error> {
+    Opened::open_trusted_as(image)
+}
+
+#[unsafe(no_mangle)]
+pub fn paged_open(header: &[u8]) -> Result<Paged, Error> {
+    Paged::open_trusted_as(header)
+}
+
+#[unsafe(no_mangle)]
+pub fn paged_contains(filter: &Paged, &(key, flash): &(&[u8], &dyn Flash)) -> Option<bool> {
+    filter.contains(key, |at, into| flash.read(at, into)).ok()
+}
+
+#[unsafe(no_mangle)]
+pub fn verify_update(verifier: &mut Verifier<Fp16>, chunk: &[u8]) -> Result<(), Error> {
+    verifier.update(chunk)
+}
+
+#[unsafe(no_mangle)]
+pub fn verify_finish(verifier: Verifier<Fp16>) -> Result<Header, Error> {
+    verifier.finish()
+}
+
+#[unsafe(no_mangle)]
+pub fn chunks_restore(
+    filter: &mut Filter,
+    next: fn() -> Option<&'static [u8]>,
+) -> Result<(), Error> {
+    let mut restorer = filter.restore_chunks();
+    core::iter::from_fn(next).try_for_each(|chunk| restorer.update(chunk))?;
+    restorer.finish()
+}
+
+#[unsafe(no_mangle)]
+pub fn chunks_write(filter: &Filter, buffer: &mut [u8], sink: fn(&[u8])) {
+    let mut chunks = filter.image_chunks();
+    while let Some(chunk) = chunks.next(buffer) {
+        sink(chunk);
+    }
+}
+
+#[unsafe(no_mangle)]
+pub fn any_trusted(image: &[u8]) -> Result<FilterRef<'_>, Error> {
+    FilterRef::open_trusted(image)
+}
+
+#[unsafe(no_mangle)]
 pub fn any_open(image: &[u8]) -> Result<FilterRef<'_>, Error> {
     FilterRef::open(image)
 }
@@ -90,7 +141,7 @@ pub fn shared_remove(filter: &Shared, key: &[u8]) -> Option<bool> {
     Some(filter.try_writer()?.remove(key))
 }
 
-/// The two partitions of a patch.
+/// A flash that is not mapped. It reads from one partition and writes to the other.
 pub trait Flash {
     fn read(&self, offset: usize, into: &mut [u8]) -> Result<(), PatchError>;
     fn write(&self, offset: usize, bytes: &[u8]) -> Result<(), PatchError>;

@@ -4,6 +4,7 @@
 #![no_main]
 
 mod cost;
+mod paged;
 mod patch;
 
 use core::ops::Range;
@@ -43,7 +44,7 @@ fn report_worst(name: &str, keys: Range<u32>, operation: impl FnMut(u32) -> Cost
 
 #[inline(never)]
 fn without_hash() {
-    let filter = &mut Filter::new();
+    let filter = &mut const { Filter::new() };
     report_worst("insert", 0..100, |key| measure(hashed_insert, &mut *filter, hashed(key)).1);
     filter.clear();
 
@@ -70,7 +71,7 @@ fn without_hash() {
 
 #[inline(never)]
 fn with_hasher<H: KeyHasher>(name: &str, contains: fn(&Filter<H>, &[u8]) -> bool) {
-    let filter = &mut Filter::<H>::new();
+    let filter = &mut const { Filter::<H>::new() };
     filter.reset(u128::MAX / 7);
     for len in [6, 13, 40] {
         let (_, cost) = measure(contains, filter, &[b'k'; 40][..len]);
@@ -90,11 +91,12 @@ fn image() {
         assert_eq!(opened.unwrap().len(), 3900);
         cost
     });
+    paged::report(image);
 }
 
 #[inline(never)]
 fn shared() {
-    let filter = &Shared::new();
+    let filter = &const { Shared::new() };
     let key = |number: u32| (u64::from(number) << 16).to_be_bytes();
     report_worst("shared_insert", 0..4100, |n| measure(shared_insert, filter, &key(n)[..6]).1);
     report_worst("shared_lookup", 0..8000, |n| measure(shared_contains, filter, &key(n)[..6]).1);

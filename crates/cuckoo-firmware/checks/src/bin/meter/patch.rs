@@ -14,9 +14,9 @@ const BUCKETS: usize = 512;
 const IMAGE_LEN: usize = HEADER_LEN + BUCKETS * 8;
 
 /// It has no room for a third image, so it compares each write with the second.
-struct Images<'a> {
-    old: &'a [u8],
-    new: &'a [u8],
+pub struct Images<'a> {
+    pub old: &'a [u8],
+    pub new: &'a [u8],
 }
 
 impl Flash for Images<'_> {
