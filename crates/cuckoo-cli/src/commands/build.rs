@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use cuckoo_std::ledger::{Recipe, Store};
 use cuckoo_std::paged::Trailer;
-use cuckoo_std::{HasherId, KeyMode, Params};
+use cuckoo_std::{Error, HasherId, KeyMode, Params, buckets_for, kind};
 
 use super::mode::{self, Mode};
 use super::shape::{self, Width};
@@ -89,9 +89,11 @@ impl Build {
             bail!("the input has no keys. To start an empty filter, give --capacity or --buckets");
         }
         let params = self.in_format(self.settle(read_as, &gathered))?;
+        let exact_size = self.buckets.is_some() || self.fixed && is_sized;
+        let needed = if exact_size { 0 } else { buckets_for(gathered.keys.len()) };
         let recipe = Recipe {
-            params,
-            exact_size: self.buckets.is_some() || self.fixed && is_sized,
+            params: self.fit(Params { buckets: params.buckets.max(needed), ..params })?,
+            exact_size,
             fixed: self.fixed,
             error_rate: self.width.rate(),
             ledger: !self.no_ledger,
@@ -106,8 +108,8 @@ impl Build {
 
         let outgrown = is_sized && outcome.params.buckets > params.buckets;
         let remark = if outgrown { ", sized for more keys than --capacity" } else { "" };
-        let kind = picked.map_or(String::new(), |it| format!("; read as {it} ({})", it.option()));
-        note(format_args!("{}: {}{remark}{kind}", self.output.display(), describe(&outcome)));
+        let picked = picked.map_or(String::new(), |it| format!("; read as {it} ({})", it.option()));
+        note(format_args!("{}: {}{remark}{picked}", self.output.display(), describe(&outcome)));
         Ok(Status::Success)
     }
 
@@ -132,6 +134,18 @@ impl Build {
             None => (params.key_mode, list.detail),
         };
         Params { key_mode, detail, ..params }
+    }
+
+    /// Chooses the width, now that the size and the probes of a query are known.
+    fn fit(&self, params: Params) -> Result<Params> {
+        let probes = kind::probes(params.key_mode, &params.detail);
+        self.width.fit(params).map_err(|error| match error.downcast_ref() {
+            Some(Error::ErrorRate) if probes > 1 => anyhow!(
+                "no fingerprint meets this error rate for a query, which takes {probes} probes of \
+                 this list. Ask for a higher rate"
+            ),
+            _ => error,
+        })
     }
 
     fn in_format(&self, params: Params) -> Result<Params> {

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use cuckoo_std::kind::{self, SUBDOMAINS};
 use cuckoo_std::ledger::{LedgerHeader, Store};
 use cuckoo_std::{
-    GrowableFilter, HEADER_LEN, HasherId, HeapFilter, KeyMode, Params, Placement, SLOTS, keys_for,
+    GrowableFilter, HEADER_LEN, HasherId, HeapFilter, KeyMode, Params, Placement, SLOTS,
 };
 
 use crate::exit::Status;
@@ -80,7 +80,7 @@ impl Facts {
             bytes: HEADER_LEN + filter.table().len(),
             load: filter.load_factor(),
             error_rate: filter.false_positive_rate(),
-            room: keys_for(params.buckets).saturating_sub(filter.len()),
+            room: filter.capacity().saturating_sub(filter.len()),
             growth_limit: GrowableFilter::try_from(filter).ok().map(|grown| grown.max_capacity()),
             ledger,
             seed: is_shown.then(|| format!("{:#x}", params.seed)),

@@ -4,7 +4,10 @@ use std::f64::consts::LN_2;
 use std::io::{self, Write};
 
 use anyhow::{Context, Result, bail, ensure};
-use cuckoo_std::{HEADER_LEN, HasherId, MAX_BITS, MAX_BUCKETS, MIN_BITS, Params, keys_for};
+use cuckoo_std::{
+    HEADER_LEN, HasherId, MAX_BITS, MAX_BUCKETS, MAX_KICKS, MIN_BITS, Params, buckets_for_kicks,
+    keys_for_kicks,
+};
 
 use super::shape::{self, Width};
 use crate::exit::Status;
@@ -29,9 +32,14 @@ pub struct Plan {
     #[command(flatten)]
     width: Width,
 
-    /// The hasher in the firmware declarations
-    #[arg(long, value_name = "NAME", default_value = "murmur3", value_parser = shape::hasher())]
-    hasher: HasherId,
+    /// The hasher [default: xxh3, but murmur3 for firmware if that meets the error rate]
+    #[arg(long, value_name = "NAME", value_parser = shape::hasher())]
+    hasher: Option<HasherId>,
+
+    /// Leave the room that a program needs if it bounds the kicks of an insert
+    #[arg(long, value_name = "N", default_value_t = MAX_KICKS)]
+    #[arg(value_parser = clap::value_parser!(u16).range(..=i64::from(MAX_KICKS)))]
+    kick_limit: u16,
 }
 
 const EXAMPLES: &str = "\
@@ -57,7 +65,9 @@ const fn layout<L: cuckoo_std::FixedLayout>(name: &str) -> (&str, u32, bool) {
 
 impl Plan {
     pub fn run(self) -> Result<Status> {
-        let asked = self.width.params(self.capacity.unwrap_or(0), HasherId::Xxh3)?;
+        let capacity = self.capacity.unwrap_or(0);
+        let asked = self.width.params(capacity, self.hasher.unwrap_or(HasherId::Xxh3))?;
+        let asked = Params { buckets: buckets_for_kicks(capacity, self.kick_limit), ..asked };
         let is_width_given = self.width.error_rate.is_some() || self.width.bits.is_some();
         if is_width_given && self.capacity.is_some() && self.memory.is_some() {
             bail!(
@@ -69,7 +79,7 @@ impl Plan {
             Some(capacity) => format!("{} do not fit in that much memory", keys(capacity)),
             None => "no filter at that error rate fits in that much memory".into(),
         })?;
-        let capacity = self.capacity.unwrap_or_else(|| keys_for(params.buckets));
+        let capacity = self.capacity_of(params);
         ensure!(capacity > 0, "the capacity must be at least 1");
 
         let out = &mut io::stdout().lock();
@@ -79,12 +89,17 @@ impl Plan {
         write_rows(out, &[("Bloom filter", format!("{} at that rate", weigh(bloom, capacity)))])?;
 
         let inline = LAYOUTS.iter().filter(|&&(.., compact)| compact == asked.compact);
-        if let Some(params) = self.choose(asked, inline.map(|&(_, bits, compact)| (bits, compact)))
+        let widths = inline.map(|&(_, bits, compact)| (bits, compact));
+        let with = |hasher| self.choose(Params { hasher, ..asked }, widths.clone());
+        if let Some(params) = with(self.hasher.unwrap_or(HasherId::Murmur3)).or(with(asked.hasher))
         {
             writeln!(out, "\nFor firmware, where a static filter has one of a few widths:")?;
-            let capacity = self.capacity.unwrap_or_else(|| keys_for(params.buckets));
+            let capacity = self.capacity_of(params);
             write_rows(out, &describe(params, capacity)?)?;
-            write_rows(out, &self.declarations(params))?;
+            write_rows(out, &Self::declarations(params))?;
+            if self.kick_limit < MAX_KICKS {
+                write_rows(out, &[("and call", format!("set_kick_limit({})", self.kick_limit))])?;
+            }
         }
         Ok(Status::Success)
     }
@@ -92,22 +107,28 @@ impl Plan {
     /// The best filter among ascending `widths`, if any meets the options.
     fn choose(&self, asked: Params, widths: impl Iterator<Item = (u32, bool)>) -> Option<Params> {
         let mut choices = widths.map(|(bits, compact)| Params { bits, compact, ..asked });
-        let Some(memory) = self.memory else {
-            return choices.find(|params| params.bits >= asked.bits);
-        };
+        let is_wide_enough =
+            |params: &Params| self.width.fit(*params).is_ok_and(|least| params.bits >= least.bits);
+        let Some(memory) = self.memory else { return choices.find(is_wide_enough) };
         if self.capacity.is_some() {
             return choices.filter(|params| params.image_len().is_ok_and(|n| n <= memory)).last();
         }
-        let params = choices.find(|params| params.bits >= asked.bits)?;
-        let pair = Params { buckets: 2, ..params }.image_len().ok()? - HEADER_LEN;
-        let buckets = (memory.checked_sub(HEADER_LEN)? / pair * 2).min(MAX_BUCKETS);
-        (keys_for(buckets) > 0).then_some(Params { buckets, ..params })
+        let fill_memory = |params: Params| {
+            let pair = Params { buckets: 2, ..params }.image_len().ok()? - HEADER_LEN;
+            let buckets = (memory.checked_sub(HEADER_LEN)? / pair * 2).min(MAX_BUCKETS);
+            Some(Params { buckets, ..params })
+        };
+        choices.filter_map(fill_memory).find(is_wide_enough).filter(|&it| self.capacity_of(it) > 0)
     }
 
-    fn declarations(&self, params: Params) -> [(&'static str, String); 3] {
-        let Params { buckets, bits, compact, .. } = params;
+    fn capacity_of(&self, params: Params) -> usize {
+        self.capacity.unwrap_or_else(|| keys_for_kicks(params.buckets, self.kick_limit))
+    }
+
+    fn declarations(params: Params) -> [(&'static str, String); 3] {
+        let Params { buckets, bits, compact, hasher, .. } = params;
         let layout = LAYOUTS.iter().find(|layout| layout.1 == bits).map_or("", |layout| layout.0);
-        let (hasher, flag) = (self.hasher, if compact { " --compact" } else { "" });
+        let flag = if compact { " --compact" } else { "" };
         let stored_bits = bits - u32::from(compact);
         let options = format!("--buckets {buckets} --bits {bits}{flag} --hasher {hasher} --fixed");
         [

@@ -30,13 +30,17 @@ impl Width {
 
     /// The parameters of a filter for `capacity` keys, with a random seed.
     pub fn params(&self, capacity: usize, hasher: HasherId) -> Result<Params> {
-        let error_rate = self.rate().unwrap_or(DEFAULT_ERROR_RATE);
-        let params = Builder::new(capacity)
-            .error_rate(error_rate)
-            .hasher(hasher)
-            .compact(self.compact)
-            .params()?;
-        Ok(Params { bits: self.bits.unwrap_or(params.bits), ..params })
+        // Any rate will do here, as `fit` sets the width.
+        let sized = Builder::new(capacity).error_rate(0.5).compact(self.compact).params()?;
+        self.fit(Params { hasher, ..sized })
+    }
+
+    /// `params` with the width that was given, or that their size, hasher and kind of key need.
+    pub fn fit(&self, params: Params) -> Result<Params> {
+        match self.rate() {
+            Some(rate) => Ok(params.with_error_rate(rate)?),
+            None => Ok(Params { bits: self.bits.unwrap_or(params.bits), ..params }),
+        }
     }
 }
 

@@ -13,6 +13,9 @@ use super::search::Line;
 /// is reported even if the input never ends.
 const MAX_TITLES: usize = 100;
 
+/// How the extended log format of the W3C names its columns.
+const W3C_FIELDS: &[u8] = b"#Fields:";
+
 /// Where the user says that the keys are.
 #[derive(Clone, Debug, Default)]
 pub struct Layout {
@@ -56,10 +59,17 @@ pub struct Heading {
 #[derive(Debug)]
 struct Header {
     line: Arc<[u8]>,
-    column: Option<Column>,
-    /// A comment or a lone word can be a title that happens to have the name.
-    is_sure: bool,
-    has_many_names: bool,
+    column: Column,
+    names: usize,
+}
+
+impl Header {
+    /// Whether this is only a title or a comment that happens to have the name, as the `next` line
+    /// has it too. But the first record can have it as well, as the password `password`.
+    fn gives_way_to(&self, next: &Self) -> bool {
+        is_remark(&self.line) && (next.names > 1 || self.names == 1)
+            || next.names > self.names && (self.names == 1 || next.column != self.column)
+    }
 }
 
 impl Heading {
@@ -93,8 +103,9 @@ impl Heading {
             Field::Name(name) => self.take_named(line, name)?,
         };
         if let Step::Skip(mark) = step {
-            self.has_comments |=
-                line.starts_with(b"#") && (mark != Mark::Header || is_remark(line));
+            self.has_comments |= line.starts_with(b"#")
+                && (mark != Mark::Header || is_remark(line))
+                || line.starts_with(W3C_FIELDS);
             self.titles += usize::from(mark == Mark::Leading && !line.starts_with(b"#"));
         }
         Ok(step)
@@ -126,8 +137,8 @@ impl Heading {
         let lacks_field = cell == Err(Flaw::TooFewFields);
         if self.layout.has_header && self.header.is_none() && !self.is_zeek() {
             if cell.is_ok_and(|name| !name.trim_ascii().is_empty()) {
-                let (line, has_many_names) = (line.into(), column.split.cells(line).count() > 1);
-                self.header = Some(Header { line, column: None, is_sure: true, has_many_names });
+                let names = column.split.cells(line).count();
+                self.header = Some(Header { line: line.into(), column, names });
                 return Step::Skip(Mark::Header);
             }
         } else if self.header.is_some() || !(lacks_field || self.has_comments && is_remark(line)) {
@@ -145,21 +156,17 @@ impl Heading {
             self.header = Some(self.header_in(line, &name).ok_or_else(|| self.no_field())?);
             return Ok(Step::Skip(Mark::Header));
         }
-        if !self.header.as_ref().is_some_and(|header| header.is_sure) {
-            if line.trim_ascii_start().starts_with(b"{") && self.header.is_none() {
-                return Ok(Step::Start(Picker::Member(name)));
-            }
-            let is_better = |new: &Header, old: &Header| {
-                new.has_many_names || old.line.starts_with(b"#") && !old.has_many_names
-            };
-            if let Some(new) = self.header_in(line, &name)
-                && self.header.as_ref().is_none_or(|old| is_better(&new, old))
-            {
-                self.header = Some(new);
-                return Ok(Step::Skip(Mark::Header));
-            }
+        if line.trim_ascii_start().starts_with(b"{") && self.header.is_none() {
+            return Ok(Step::Start(Picker::Member(name)));
         }
-        match self.header.as_ref().and_then(|header| header.column) {
+        if !self.is_zeek()
+            && let Some(new) = self.header_in(line, &name)
+            && self.header.as_ref().is_none_or(|old| old.gives_way_to(&new))
+        {
+            self.header = Some(new);
+            return Ok(Step::Skip(Mark::Header));
+        }
+        match self.header.as_ref().map(|header| header.column) {
             Some(_) if self.has_comments && is_remark(line) => Ok(Step::Skip(Mark::Blank)),
             Some(column) => Ok(self.start(column)),
             None if self.titles < MAX_TITLES => Ok(Step::Skip(Mark::Leading)),
@@ -169,8 +176,7 @@ impl Heading {
 
     /// The line as a header, if it has the name.
     fn header_in(&mut self, line: &[u8], name: &[u8]) -> Option<Header> {
-        let (names, splits) = match (self.split, line.strip_prefix(b"#Fields:")) {
-            // The extended log format of the W3C.
+        let (names, splits) = match (self.split, line.strip_prefix(W3C_FIELDS)) {
             (None, Some(names)) => (names, vec![Split::Blanks]),
             _ => (names_in(line), self.splits()),
         };
@@ -184,10 +190,8 @@ impl Heading {
             if let Some(index) =
                 exact.or_else(|| cells.iter().position(|cell| fold(cell) == wanted))
             {
-                let has_many_names = named.len() > 1;
-                let is_sure = self.is_zeek() || has_many_names && !is_remark(line);
-                let column = Some(Column { index: u32::try_from(index).ok()?, split });
-                return Some(Header { line: line.into(), column, is_sure, has_many_names });
+                let column = Column { index: u32::try_from(index).ok()?, split };
+                return Some(Header { line: line.into(), column, names: named.len() });
             }
             if named.len() > self.names.len() {
                 self.names = named;
@@ -198,7 +202,7 @@ impl Heading {
 
     fn start(&mut self, column: Column) -> Step {
         // In a table of one column, the name can be a key as well.
-        let header = self.header.take().filter(|header| header.has_many_names);
+        let header = self.header.take().filter(|header| header.names > 1);
         let (header, has_comments) = (header.map(|header| header.line), self.has_comments);
         Step::Start(Picker::Column(Table { column, has_comments, header }))
     }

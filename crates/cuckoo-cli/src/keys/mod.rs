@@ -35,6 +35,7 @@ pub(crate) use blocks::{Block, Blocks};
 pub use decode::{ReadError, Text, decode};
 pub use heading::{Field, Layout};
 pub(crate) use lines::{LineEnds, Lines};
+pub(crate) use picker::is_remark;
 pub use reader::{Chunk, Reader};
 pub(crate) use scan::Job;
 pub(crate) use sources::{Source, Sources};

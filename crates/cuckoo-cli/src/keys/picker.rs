@@ -45,21 +45,17 @@ impl Table {
     #[inline(always)]
     fn pick<'a>(&self, line: Line<'a>) -> Result<Cow<'a, [u8]>, Mark> {
         let is_zeek = matches!(self.column.split, Split::Zeek(_));
+        let is_log = is_zeek || self.column.split == Split::Blanks;
         let cell = self.column.of(line);
-        // `#winning,3` can be a record.
+        // In a table, `#winning,3` can be a record.
         let is_comment = self.has_comments
             && line.bytes.starts_with(b"#")
-            && (is_zeek || cell.is_err() || is_remark(line.bytes));
+            && (is_log || cell.is_err() || is_remark(line.bytes));
         if is_comment || self.header.as_deref() == Some(line.bytes) {
             return Err(Mark::Blank);
         }
         match cell.map(|cell| cell.value()) {
-            Ok(value)
-                if is_zeek
-                    && matches!(*value, [b'-'] | [b'(', b'e', b'm', b'p', b't', b'y', b')']) =>
-            {
-                Err(Mark::Empty)
-            }
+            Ok(value) if is_zeek && (*value == *b"-" || *value == *b"(empty)") => Err(Mark::Empty),
             Ok(value) => Ok(value),
             Err(Flaw::TooFewFields) => Err(Fault::MissingField(self.column).into()),
             Err(Flaw::OpenQuote) => Err(Fault::OpenQuote.into()),

@@ -9,7 +9,7 @@ pub mod hex;
 use cuckoo_std::kind::Detail;
 use cuckoo_std::{KeyMode, Params};
 
-use crate::keys::{Batch, Fault, Mark};
+use crate::keys::{Batch, Fault, Mark, is_remark};
 
 /// How the values of lines are read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,9 +51,7 @@ impl Kind {
             // Logs write `-` for an absent value.
             if *value == b"-" {
                 *mark = Mark::Empty;
-            } else if line.starts_with(b"#")
-                && !matches!(*mark, Mark::Header | Mark::Leading | Mark::Bad(Fault::Nul))
-            {
+            } else if line.starts_with(b"#") && is_disabled(line, *mark) {
                 *mark = Mark::Blank;
             }
         }
@@ -91,6 +89,13 @@ impl Kind {
             Self::Addresses => Ok(addresses::read(value)?.is_covered(detail, holds)),
         }
     }
+}
+
+/// Whether a line that starts with `#` is a comment, and not a record such as `#12,a.example`.
+fn is_disabled(line: &[u8], mark: Mark) -> bool {
+    let is_hosts_line = || matches!(domains::Line::of(&line[1..]), domains::Line::Hosts(_));
+    matches!(mark, Mark::Bad(Fault::MissingField(_)))
+        || mark.is_key() && (is_remark(line) || is_hosts_line())
 }
 
 /// Whether a line of a list is a comment, in any of the styles that lists have.

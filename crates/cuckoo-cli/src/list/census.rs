@@ -80,10 +80,10 @@ impl Census {
         let of = |listing| self.count(|form| Listing::of(form) == Some(listing));
         let mut listings = self.forms.iter().filter_map(|&(form, _)| Listing::of(form));
         let domains = of(Listing::Domains);
-        if self.is_adblock()
-            || self.is_all_names()
-                && (domains >= MANY || domains >= 2 && domains * 10 >= self.lines)
-        {
+        let is_rules = self.is_adblock()
+            && self.count(|form| matches!(form, Form::Rule | Form::AdblockTitle)) > 0;
+        let are_no_strays = domains >= MANY || domains >= 2 && domains * 10 >= self.lines;
+        if is_rules || self.is_all_names() && are_no_strays {
             Some(Listing::Domains)
         } else if self.is_all_addresses() && of(Listing::Addresses) > 0 {
             Some(Listing::Addresses)
@@ -106,7 +106,7 @@ impl Census {
 
     /// Whether lines that are no names are rules, and not mistakes.
     pub fn is_adblock(&self) -> bool {
-        let rules = self.count(|form| form == Form::Rule);
+        let rules = self.count(|form| matches!(form, Form::Rule | Form::LikeRule));
         self.count(|form| form == Form::AdblockTitle) > 0
             || rules * 2 > self.lines
             || rules >= MANY && rules * 5 > self.lines
@@ -115,7 +115,7 @@ impl Census {
     /// What a user should know who takes this list as text, given these strays in all of it.
     pub fn warning(&self, strays: &Strays) -> Option<String> {
         let is_most = |wanted| self.count(|form| form == wanted) * 2 > self.lines;
-        let remarks = self.count(|form| form == Form::Remarked);
+        let remarks = self.count(|form| matches!(form, Form::Remarked | Form::LikeWildcard));
         let advice = if is_most(Form::Sum) {
             "To take the digests alone, give --hex"
         } else if is_most(Form::Record) {
@@ -126,11 +126,11 @@ impl Census {
         {
             "To leave out the comments after addresses, give --ips"
         } else if self.is_all_names() && remarks + strays.domains > 0 {
-            "Some are hosts lines, wildcards or rules, or have comments: to read those, give --domains"
+            "To read its wildcards, hosts lines and comments, give --domains"
         } else {
             return None;
         };
-        Some(format!("each whole line is a key. {advice}, and if not, --text"))
+        Some(format!("each whole line is a key. {advice}. --text silences this"))
     }
 
     /// Looks through a tidy batch from anywhere in the list, at almost no cost if it is plain text.
@@ -175,7 +175,9 @@ impl Census {
 
     fn is_all_names(&self) -> bool {
         use Form::*;
-        self.is_nearly_all(|form| matches!(form, Name | Remarked | Hosts | Wildcard | Rule))
+        self.is_nearly_all(|form| {
+            matches!(form, Name | Remarked | Hosts | Wildcard | LikeWildcard | Rule)
+        })
     }
 
     fn is_all_addresses(&self) -> bool {
@@ -196,7 +198,7 @@ impl Census {
 #[inline(always)]
 fn may_need_a_kind(value: &[u8]) -> bool {
     match value {
-        [b'*' | b'|' | b'@', ..] => true,
+        [b'*' | b'|', ..] => true,
         [a, b, c, ..] => {
             [a, b, c].iter().all(|byte| byte.is_ascii_hexdigit() | b".:".contains(byte))
                 && (memchr::memchr3(b' ', b'\t', b'/', value).is_some()

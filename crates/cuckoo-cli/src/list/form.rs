@@ -14,10 +14,14 @@ pub enum Form {
     Address,
     /// A name or an address with a comment after it.
     Remarked,
+    /// `*.zip`, which is a top-level domain or a pattern for files.
+    LikeWildcard,
     Hosts,
     Wildcard,
-    /// An Adblock rule of any sort.
+    /// An Adblock rule for a host.
     Rule,
+    /// Any other Adblock rule, or some text such as `$2b$10$` that looks like one.
+    LikeRule,
     AdblockTitle,
     Range,
     Digest,
@@ -63,13 +67,17 @@ impl Form {
         match Line::of(text) {
             Line::Name(name) if is_host(name) && name.len() < text.len() => Self::Remarked,
             Line::Name(name) if is_host(name) => Self::Name,
-            Line::Name(name @ [b'*', b'.', ..])
-                if Domain::parse(name).is_ok() || is_host(&name[2..]) =>
+            Line::Name([b'*', b'.', name @ ..])
+                if is_host(name.strip_suffix(b".").unwrap_or(name)) =>
             {
                 Self::Wildcard
             }
+            Line::Name([b'*', b'.', name @ ..]) if Domain::plain(name).is_some() => {
+                Self::LikeWildcard
+            }
             Line::Hosts(names) if words(names, b" \t").all(is_listed_host) => Self::Hosts,
-            Line::Blocked(_) | Line::Rule => Self::Rule,
+            Line::Blocked(name) if is_host(name) => Self::Rule,
+            Line::Blocked(_) | Line::Rule => Self::LikeRule,
             Line::AdblockTitle => Self::AdblockTitle,
             _ => Self::Other,
         }

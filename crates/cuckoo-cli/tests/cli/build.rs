@@ -87,3 +87,15 @@ fn programs_get_the_answers_of_the_command_with_every_hasher() {
         assert!(filter.contains(" eXample.com\t") && !filter.contains("example.org"));
     }
 }
+
+#[test]
+fn a_rate_that_the_hasher_cannot_meet_for_so_many_keys_is_refused() {
+    let sandbox = Sandbox::new();
+    for command in ["build -o f", "plan"] {
+        sandbox.run(&format!("{command} -n 100M -e 1e-8 --hasher murmur3")).refuses("use xxh3");
+    }
+    assert!(sandbox.run("plan -n 100M -e 1e-8").exits(0).out.contains("Fp32, Xxh3>"));
+    // Without a capacity, only the input tells how many there are.
+    sandbox.pipe("build -o f -e 1.8e-9 --hasher murmur3", list(0..10)).exits(0);
+    sandbox.pipe("build -o f -e 1.8e-9 --hasher murmur3", list(0..200_000)).refuses("use xxh3");
+}

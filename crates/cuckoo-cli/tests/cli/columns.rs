@@ -41,11 +41,16 @@ fn a_named_column_is_found_however_the_table_is_saved() {
         "name\na,b\n\"name\"\n",
         "Name\n\nid,name\n1,\"a,b\"\nid,name\n2,name\n",
         "# name\n# id,name\n# made today\n1,\"a,b\"\n2,name\n# 2 entries, in all\n",
-        "#Version: 1.0\n#Fields: date name\n1 a,b\n2 name\n",
+        "Sorted by:,name\nname,id,note\n\"a,b\",1,\nname,2,\n",
+        ",id,name\n0,2,name\n1,1,\"a,b\"\n",
+        "#Fields: date name\n1 a,b\n#Date: today\n#Fields: date name\n2 name\n",
     ] {
         assert!(Sandbox::with_filter("-f name", table).snapshot() == reference, "{table}");
     }
     Sandbox::with_filter("-f tag", "tag,count\n#winning,3\n").answers(&["#winning"], &[]);
+    Sandbox::with_filter("-f host --domains", "id,host\n#12,a.example")
+        .answers(&["a.example"], &[]);
+    assert_eq!(Sandbox::with_filter("-f 2 --domains", sample("hosts.txt")).found("off.example"), 0);
 }
 
 #[test]

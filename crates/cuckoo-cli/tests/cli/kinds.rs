@@ -1,6 +1,8 @@
 //! Domains, addresses and digests.
 
-use cuckoo_std::KeyMode;
+use std::net::Ipv4Addr;
+
+use cuckoo_std::{FilterRef, Fp16, KeyMode, Kinds, Murmur3};
 
 use crate::sandbox::{Sandbox, sample};
 
@@ -125,4 +127,75 @@ fn hex_of_several_lengths_takes_a_query_of_any() {
     sandbox.answers(&[&md5, &sha1], &["123456"]);
     // Release 0.1 stored the count as one more byte of the key.
     exact("--hex", format!("{sha1}12\n00")).answers(&[&format!("{sha1}:12")], &[]);
+}
+
+#[test]
+fn a_long_log_gets_the_answers_of_the_core_false_positives_included() {
+    let spread = |n: u32| Ipv4Addr::from(n.wrapping_mul(0x9e37_79b9));
+    let ranges =
+        (0..3000).map(|n| format!("{}/{}\n", spread(n), if n < 9 { 8 + n } else { 17 + n % 16 }));
+    let sandbox = Sandbox::with_filter("--bits 8", ranges.collect::<String>());
+    let (filter, queries) = (sandbox.filter(), (0..400_000).map(spread));
+    let is_covered = |&address: &Ipv4Addr| filter.contains(address);
+    let line = |address| format!("{address}\n");
+    let expected: String = queries.clone().filter(is_covered).map(line).collect();
+    assert!(sandbox.pipe("check f", queries.map(line).collect::<String>()).out == expected);
+}
+
+#[test]
+fn the_error_rate_holds_for_a_query_of_many_probes() {
+    let spread = |n: u32| Ipv4Addr::from(n.wrapping_mul(0x9e37_79b9) >> 1);
+    let narrow = (0..20_000).map(|n| format!("{}/{}\n", spread(n), 17 + n % 16));
+    let broad = (2..=16).map(|len| format!("0.0.0.0/{len}\n"));
+    let list: String = narrow.chain(broad).collect();
+    let outside: String = (0..100_000).map(|n| format!("{}\n", !spread(n))).collect();
+    let sandbox = Sandbox::new();
+    for options in ["", "--fixed -n 20.1k", "--no-ledger"] {
+        sandbox.pipe(&format!("build -o f --seed 1 -e 1% {options}"), &list).exits(0);
+        let wrong = sandbox.found(&outside);
+        assert!((300..1000).contains(&wrong), "{wrong}");
+    }
+    let lengths: String = (33..128).map(|len| format!("2001:db8::/{len}\n")).collect();
+    sandbox.pipe("build -o g -e 1e-8", lengths).refuses("error rate");
+}
+
+#[test]
+fn programs_and_firmware_get_the_answers_of_the_command() {
+    let options = "--hasher murmur3 --bits 16";
+    let image = Sandbox::with_filter(options, sample("adblock.txt")).read("f");
+    assert!(FilterRef::<Fp16, Murmur3>::open_as(&image).is_err());
+    let device = FilterRef::<Fp16, Kinds<Murmur3>>::open_as(&image).unwrap();
+    assert!(device.contains("https://A.tracker.example/") && !device.contains("good.example"));
+
+    let filter = exact("", sample("blocks.netset")).filter();
+    assert!(filter.contains(Ipv4Addr::new(192, 0, 2, 15)) && filter.contains([198, 51, 100, 77]));
+    assert!(!filter.contains(Ipv4Addr::new(192, 0, 2, 16)));
+
+    let filter = exact("", "1.93.0.224\n42\n").filter();
+    assert!(filter.contains(Ipv4Addr::new(1, 93, 0, 224)) && filter.contains(42u32));
+}
+
+#[test]
+fn add_sync_and_merge_find_entries_of_new_widths() {
+    for (first, second, old, new) in [
+        ("--domains -k a.example", "*.x.b.example", "a.example", "www.x.b.example"),
+        ("--ips -k 192.0.2.1", "2001:db8::/33", "192.0.2.1", "2001:db8::1"),
+        (
+            &format!("--hex -k {}", "a".repeat(40)),
+            &"b".repeat(40),
+            &"a".repeat(40),
+            &"B".repeat(40),
+        ),
+    ] {
+        let (kind, _) = first.split_once(' ').unwrap();
+        for command in ["add f", "merge -o f f g", "sync f --force"] {
+            let sandbox = exact(first, "");
+            sandbox.pipe(&format!("build -o g --seed 1 {kind}"), second).exits(0);
+            sandbox.pipe(command, second).exits(0);
+            assert_eq!(
+                [sandbox.found(old), sandbox.found(new)],
+                [usize::from(!command.starts_with("sync")), 1]
+            );
+        }
+    }
 }

@@ -42,7 +42,10 @@ fn the_summary_names_the_kind_that_was_picked() {
 #[test]
 fn plain_lists_stay_text_and_so_do_those_with_a_stray_line() {
     let strays = "0.0.0.0 admin\n*.a.example\n||b.example^\n192.0.2.0/24\n";
-    for plain in [names(100), addresses(100), list(0..5) + strays, list(0..300_000) + strays] {
+    let hashes = lines(50, |n| format!("$2b$10${n}^"));
+    for plain in
+        [hashes, names(100), addresses(100), list(0..5) + strays, list(0..300_000) + strays]
+    {
         let outcome = Sandbox::new().pipe("build -o f", &plain).exits(0);
         assert_eq!((mode("", plain), outcome.err.lines().count()), (KeyMode::Trimmed, 1));
     }
@@ -55,6 +58,7 @@ fn plain_lists_stay_text_and_so_do_those_with_a_stray_line() {
 fn a_list_that_text_may_not_match_builds_with_a_word_of_advice() {
     for (list, advice) in [
         (names(100) + "*.a.example", "--domains"),
+        ("*.zip\n*.mov".into(), "--domains"),
         (lines(9, |n| format!("10.0.0.{n} # seen")), "--ips"),
         (String::from_utf8(sample("sums.txt")).unwrap(), "--hex"),
         (lines(9, |n| format!("host{n}.example CNAME .")), "-f"),

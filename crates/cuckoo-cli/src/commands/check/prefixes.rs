@@ -4,11 +4,11 @@
 //! short prefixes. So as the input grows long, their answers are worked out once and kept.
 
 use std::net::Ipv4Addr;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::Result;
-use cuckoo_std::kind::IpRange;
+use cuckoo_std::kind::Sweep;
 
 use super::table::Table;
 
@@ -24,7 +24,7 @@ pub struct Prefixes {
     known: Mutex<Option<Arc<Known>>>,
     /// Held by the thread that works out the next length, while the others go on.
     extending: Mutex<()>,
-    asked: AtomicUsize,
+    asked: AtomicU64,
 }
 
 /// For every prefix of one length, whether an entry covers it.
@@ -41,9 +41,8 @@ impl Prefixes {
             Some(known) => addresses.iter().map(|&address| known.covers(address)).collect(),
             None => vec![false; addresses.len()],
         };
-        let is_unknown = |&len: &u8| known.as_ref().is_none_or(|known| len > known.len);
-        for len in IpRange::v4_lengths(&table.params().detail).filter(is_unknown) {
-            table.probe_v4(addresses, len, |index| found[index] = true)?;
+        for sweep in Sweep::all(&table.params().detail).filter(|&sweep| is_new(sweep, &known)) {
+            table.sweep(sweep, addresses, |index| found[index] = true)?;
         }
         Ok(found)
     }
@@ -51,17 +50,13 @@ impl Prefixes {
     /// Each further length costs as many probes as it has prefixes, and saves one for each address.
     fn known(&self, table: &Table, asked: usize) -> Result<Option<Arc<Known>>> {
         let lock = || self.known.lock().unwrap_or_else(PoisonError::into_inner);
-        let worthwhile =
-            (self.asked.fetch_add(asked, Relaxed).saturating_add(asked).max(1).ilog2() + 1)
-                .min(LONGEST.into());
-        let lengths = || {
-            IpRange::v4_lengths(&table.params().detail).filter(|&len| u32::from(len) <= worthwhile)
-        };
+        let asked = self.asked.fetch_add(asked as u64, Relaxed) + asked as u64;
+        let is_worthwhile = |sweep: &Sweep| 1 << sweep.prefix_len() <= asked.min(1 << LONGEST);
         if let Ok(_extending) = self.extending.try_lock() {
             let mut known = lock().clone();
-            for len in lengths() {
-                if known.as_ref().is_none_or(|known| len > known.len) {
-                    known = Some(Arc::new(Known::of(table, len, known.as_deref())?));
+            for sweep in Sweep::all(&table.params().detail).take_while(is_worthwhile) {
+                if is_new(sweep, &known) {
+                    known = Some(Arc::new(Known::of(table, sweep, known.as_deref())?));
                     lock().clone_from(&known);
                 }
             }
@@ -70,9 +65,14 @@ impl Prefixes {
     }
 }
 
+fn is_new(sweep: Sweep, known: &Option<Arc<Known>>) -> bool {
+    known.as_ref().is_none_or(|known| sweep.prefix_len() > known.len)
+}
+
 impl Known {
-    /// `shorter` has the answers for all lengths in use below `len`.
-    fn of(table: &Table, len: u8, shorter: Option<&Self>) -> Result<Self> {
+    /// `shorter` has the answers for all lengths in use below that of `sweep`.
+    fn of(table: &Table, sweep: Sweep, shorter: Option<&Self>) -> Result<Self> {
+        let len = sweep.prefix_len();
         let count = 1u32 << len;
         let mut bits = vec![0; count.div_ceil(64) as usize];
         if let Some(shorter) = shorter {
@@ -93,7 +93,7 @@ impl Known {
             let first = |prefix| Ipv4Addr::from((u64::from(prefix) << (32 - len)) as u32);
             firsts.clear();
             firsts.extend((start..count.min(start + BATCH)).map(first));
-            table.probe_v4(&firsts, len, |index| set(start + index as u32))?;
+            table.sweep(sweep, &firsts, |index| set(start + index as u32))?;
         }
         Ok(Self { len, bits })
     }

@@ -3,12 +3,10 @@
 use std::net::Ipv4Addr;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
-use cuckoo_std::kind::{self, IpRange};
+use anyhow::{Context, Result};
+use cuckoo_std::kind::{IpRange, Sweep};
 use cuckoo_std::ledger::{Ledger, Store, StoreError};
-use cuckoo_std::{
-    FileFilter, Hashed, HasherId, Key, KeyHasher, LoadError, Murmur3, Params, SipHash, Xxh3,
-};
+use cuckoo_std::{FileFilter, Hashed, Key, LoadError, Params};
 
 use crate::kinds::Kind;
 
@@ -42,11 +40,8 @@ impl Table {
     /// The hash of a key that is already in the form that the filter stores.
     #[inline(always)]
     pub fn hash(&self, key: &[u8]) -> Hashed {
-        Hashed(match self.params.hasher {
-            HasherId::Murmur3 => Murmur3::hash(key, self.params.seed),
-            HasherId::SipHash => SipHash::hash(key, self.params.seed),
-            _ => Xxh3::hash(key, self.params.seed),
-        })
+        // A filter with a custom hasher does not load.
+        Hashed(self.params.hasher.hash(key, self.params.seed).unwrap_or_default())
     }
 
     /// Passes on the index of each key, and whether the filter may have it.
@@ -66,50 +61,23 @@ impl Table {
         Ok(may_hold && self.ledger.as_ref().map_or(Ok(true), |ledger| ledger.holds(key))?)
     }
 
-    /// Calls `found` with the index of each address whose prefix of `len` bits may be an entry.
-    pub fn probe_v4(
+    /// Calls `found` with the index of each address that an entry of this sweep may cover.
+    pub fn sweep(
         &self,
+        sweep: Sweep,
         addresses: &[Ipv4Addr],
-        len: u8,
         mut found: impl FnMut(usize),
     ) -> Result<()> {
-        // The hasher is chosen outside the loop, which is then a few instructions for each address.
-        fn hash<H: KeyHasher>(addresses: &[Ipv4Addr], len: u8, seed: u128) -> Vec<Hashed> {
-            let key_of = |&address| {
-                IpRange::v4_key(
-                    address,
-                    len,
-                    #[inline(always)]
-                    |key| Hashed(H::hash(key, seed)),
-                )
-            };
-            addresses.iter().map(key_of).collect()
-        }
-        let hash = match self.params.hasher {
-            HasherId::Murmur3 => hash::<Murmur3>,
-            HasherId::SipHash => hash::<SipHash>,
-            _ => hash::<Xxh3>,
-        };
-        let (mut hits, mut count) = (vec![0; addresses.len()], 0);
-        self.contains_many(&hash(addresses, len, self.params.seed), |index, is_hit| {
-            hits[count] = index;
-            count += usize::from(is_hit);
-        })?;
-        hits.truncate(count);
-        let Params { key_mode, detail, .. } = self.params;
-        for index in hits {
-            let mut is_whole = Ok(true);
-            if IpRange::v4_key(addresses[index], len, |key| {
-                kind::may_have_echoes(key_mode, &detail, key)
-            }) && let Some(range) = IpRange::new(addresses[index].into(), len)
-            {
-                range.store(&mut detail.clone(), |key| {
-                    if let Ok(true) = is_whole {
-                        is_whole = self.holds(key);
-                    }
-                });
+        let (mut probes, mut hits) = (vec![Hashed::default(); addresses.len()], Vec::new());
+        sweep.hash(&self.params, addresses, &mut probes).context("the hasher is a custom one")?;
+        self.contains_many(&probes, |index, is_hit| {
+            if is_hit {
+                hits.push(index);
             }
-            if is_whole? {
+        })?;
+        for index in hits {
+            let range = IpRange::new(addresses[index].into(), sweep.prefix_len());
+            if range.filter(|_| sweep.is_broad()).map_or(Ok(true), |range| self.holds_all(range))? {
                 found(index);
             }
         }
@@ -118,5 +86,16 @@ impl Table {
 
     fn failure(&self, error: LoadError) -> anyhow::Error {
         StoreError::Filter(self.path.clone(), error).into()
+    }
+
+    /// Whether it holds every key of an entry.
+    fn holds_all(&self, range: IpRange) -> Result<bool> {
+        let mut has_all = Ok(true);
+        range.store(&mut Default::default(), |key| {
+            if let Ok(true) = has_all {
+                has_all = self.holds(key);
+            }
+        });
+        has_all
     }
 }

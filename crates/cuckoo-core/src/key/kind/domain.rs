@@ -6,6 +6,7 @@
 
 use super::detail::{self, Detail, ones};
 use super::{ECHOES, SpellingError};
+use crate::Key;
 
 /// The longest name that DNS carries.
 const MAX_LEN: usize = 253;
@@ -200,6 +201,16 @@ impl<'a> Domain<'a> {
         let is_broad = labels == 1 || labels == 2 && len < LONGEST_BROAD;
         let mut has_echo = |echo| each(behind(echo, suffix, &mut [0; MAX_LEN + 1]));
         found && (!is_broad || ECHOES.into_iter().all(&mut has_echo))
+    }
+}
+
+/// As a key it is its name alone. Unlike a string, it is sure to be one that the filter can judge.
+impl Key for Domain<'_> {
+    const VARIES_IN_LENGTH: bool = true;
+
+    #[inline]
+    fn hash_with(&self, hash: impl FnOnce(&[u8]) -> u64) -> u64 {
+        self.exact(hash)
     }
 }
 

@@ -10,6 +10,26 @@
 //! So a broad entry is stored with three *echoes*, which are independent keys, and counts only if
 //! all four are found.
 //!
+//! Such a filter is made by `cuckoo build`, and a program asks it with `contains` like any other.
+//! Firmware that names its hasher opens it with the scheme [`Kinds`](crate::Kinds). A program's
+//! `insert` and `remove` are for one name or one address, as a wider entry changes the detail.
+//!
+//! ```
+//! use cuckoo_core::kind::{Domain, SpellingError};
+//! use cuckoo_core::{FilterMut, KeyMode, Params};
+//!
+//! let params = Params { key_mode: KeyMode::Domains, ..Params::new(8, 16) };
+//! let mut buffer = [0; 128];
+//! let mut blocked = FilterMut::create(&mut buffer, params)?;
+//! blocked.insert("ads.example")?;
+//! assert!(blocked.contains("https://ADS.example/banner"));
+//! assert!(blocked.contains(Domain::parse(b"ads.example.")?));
+//! assert_eq!(Domain::parse("münchen.example".as_bytes()).err(), Some(SpellingError::Unicode));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Below that, entries and queries are plain byte keys:
+//!
 //! ```
 //! use cuckoo_core::kind::{Detail, IpRange};
 //!
@@ -28,12 +48,14 @@ mod domain;
 mod lookup;
 mod query;
 mod range;
+mod sweep;
 
 pub use detail::{Detail, SUBDOMAINS, is_valid, probes, unite};
 pub use domain::Domain;
 pub use lookup::{Lookup, Next};
 pub use query::{Query, covers, entry_hash};
 pub use range::IpRange;
+pub use sweep::Sweep;
 
 use crate::KeyMode;
 

@@ -9,7 +9,7 @@ use super::detail::{self, Detail, ones};
 use super::{ECHOES, SpellingError, address};
 
 /// Ranges of these lengths and shorter ones are broad.
-const BROAD_V4: u8 = 16;
+pub(super) const BROAD_V4: u8 = 16;
 const BROAD_V6: u8 = 32;
 
 /// The bit of a detail at which the IPv6 lengths begin, two to a bit.
@@ -121,22 +121,6 @@ impl IpRange {
         }
     }
 
-    /// The prefix lengths that an IPv4 address is probed at, rising to 32 for the address itself.
-    #[inline]
-    pub fn v4_lengths(detail: &Detail) -> impl Iterator<Item = u8> + use<> {
-        ones(u64::from(detail::split(detail).0) | 1 << 32)
-    }
-
-    /// Passes `use_key` the key of the probe for `address` at one of [`v4_lengths`](Self::v4_lengths),
-    /// so that many addresses can be probed a length at a time.
-    #[inline(always)]
-    pub fn v4_key<T>(address: Ipv4Addr, len: u8, use_key: impl FnOnce(&[u8]) -> T) -> T {
-        // Written in one piece, as a hasher's loads would wait for several.
-        let octets = u32::from_le_bytes(first_v4(address, len).octets());
-        let key = (u64::from(len) << 32 | u64::from(octets)).to_le_bytes();
-        if len < 32 { use_key(&key[..5]) } else { use_key(&key[..4]) }
-    }
-
     /// Passes `use_key` the key of the first address alone.
     #[inline(always)]
     pub(super) fn exact<T>(self, use_key: impl FnOnce(&[u8]) -> T) -> T {
@@ -170,11 +154,20 @@ fn first_v6(address: Ipv6Addr, len: u8) -> Ipv6Addr {
     (address.to_bits() & !u128::MAX.checked_shr(len.into()).unwrap_or(0)).into()
 }
 
+/// Passes `use_key` the first key of the entry of this length around `address`.
+#[inline(always)]
+pub(super) fn v4_key<T>(address: Ipv4Addr, len: u8, use_key: impl FnOnce(&[u8]) -> T) -> T {
+    // Written in one piece, as a hasher's loads would wait for several.
+    let octets = u32::from_le_bytes(first_v4(address, len).octets());
+    let key = (u64::from(len) << 32 | u64::from(octets)).to_le_bytes();
+    if len < 32 { use_key(&key[..5]) } else { use_key(&key[..4]) }
+}
+
 /// Whether `each` holds for every key of the range of this length around `address`.
 #[inline(always)]
 fn all_keys_v4(address: Ipv4Addr, len: u8, mut each: impl FnMut(&[u8]) -> bool) -> bool {
     let [a, b, c, d] = first_v4(address, len).octets();
-    IpRange::v4_key(address, len, &mut each)
+    v4_key(address, len, &mut each)
         && (len > BROAD_V4 || ECHOES.into_iter().all(|echo| each(&[a, b, c, d, len, echo])))
 }
 
