@@ -3,9 +3,7 @@
 use std::collections::BTreeSet;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
-use cuckoo_core::kind::{
-    self, Detail, Domain, IpRange, Lookup, Next, Query, SUBDOMAINS, SpellingError,
-};
+use cuckoo_core::kind::{self, Detail, Domain, IpRange, Query, SUBDOMAINS, SpellingError};
 use cuckoo_core::{Error, Field, KeyHasher, KeyMode, Params, Xxh3};
 
 /// Entries in a set that has no false positives.
@@ -40,16 +38,7 @@ impl List {
 
     fn covers(&self, query: Query) -> bool {
         let holds = |wanted| self.keys.iter().any(|key| hash(key) == wanted);
-        let answer = kind::covers(self.mode, &self.detail, query, hash, holds);
-        // A caller that waits for each probe gets the same answer.
-        let mut lookup = Lookup::new(self.mode, self.detail);
-        loop {
-            match lookup.next(query, hash) {
-                Next::Probe(probe) => lookup.record(holds(probe)),
-                Next::Answer(stepwise) => break assert_eq!(stepwise, answer),
-            }
-        }
-        answer
+        kind::covers(self.mode, &self.detail, query, hash, holds)
     }
 
     #[track_caller]

@@ -45,14 +45,12 @@
 mod address;
 mod detail;
 mod domain;
-mod lookup;
 mod query;
 mod range;
 mod sweep;
 
 pub use detail::{Detail, SUBDOMAINS, is_valid, probes, unite};
 pub use domain::Domain;
-pub use lookup::{Lookup, Next};
 pub use query::{Query, covers, entry_hash};
 pub use range::IpRange;
 pub use sweep::Sweep;

@@ -46,7 +46,7 @@ pub fn covers(
 }
 
 /// With `dyn`, one copy of the hash and the lookup serves every probe, which firmware needs.
-pub(super) fn is_covered(
+fn is_covered(
     mode: KeyMode,
     detail: &Detail,
     query: Query<'_>,
