@@ -1,5 +1,4 @@
-//! Makes running out of memory an error like any other, where Rust would abort, and gives large
-//! blocks huge pages.
+//! Makes running out of memory an error like any other, where Rust would abort.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::ptr;
@@ -24,7 +23,6 @@ unsafe impl GlobalAlloc for Allocator {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         // SAFETY: the caller keeps the same contract.
         let block = unsafe { System.alloc(layout) };
-        ask_for_huge_pages(block, layout.size());
         if block.is_null() { last_resort(layout.size(), layout.align()) } else { block }
     }
 
@@ -39,7 +37,6 @@ unsafe impl GlobalAlloc for Allocator {
             // SAFETY: the caller keeps the same contract, and `old` came from `System`.
             let block = unsafe { System.realloc(old, layout, size) };
             if !block.is_null() {
-                ask_for_huge_pages(block, size);
                 return block;
             }
         }
@@ -61,24 +58,6 @@ unsafe impl GlobalAlloc for Allocator {
         }
     }
 }
-
-/// With small pages, a sixth of a large build is the faults that map its keys' memory.
-#[cfg(target_os = "linux")]
-fn ask_for_huge_pages(block: *mut u8, size: usize) {
-    const PAGE: usize = 4096;
-    if size >= 4 << 20 && !block.is_null() {
-        // All of the block's pages, because `realloc` cannot remap them if their advice differs.
-        let before = block.addr() % PAGE;
-        // SAFETY: this advice changes neither the contents of the pages nor their access. A
-        // refusal only costs speed.
-        unsafe {
-            libc::madvise(block.wrapping_sub(before).cast(), before + size, libc::MADV_HUGEPAGE)
-        };
-    }
-}
-
-#[cfg(not(target_os = "linux"))]
-fn ask_for_huge_pages(_: *mut u8, _: usize) {}
 
 #[cold]
 fn last_resort(size: usize, align: usize) -> *mut u8 {

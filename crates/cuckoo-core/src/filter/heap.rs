@@ -2,14 +2,12 @@
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
-use core::borrow::Borrow;
 
 use super::memory::zeroed;
 use super::{Filter, Image, StorageMut};
 use crate::engine::Fill;
 use crate::key::FilterHashing;
 use crate::kind::Detail;
-use crate::table::TableMut;
 use crate::{
     AnyFilter, AnyLayout, AnyScheme, Builder, Error, Field, Key, KeyMode, Layout, Params, Scheme,
 };
@@ -72,6 +70,38 @@ impl HeapFilter {
         filter.extend(hashes)?;
         Ok(filter)
     }
+
+    /// A filter with a copy of each key, of keys that come in parts and in ascending order of their
+    /// hashes. For millions of them this is several times as fast as [`extend`](Self::extend), and
+    /// with `std` it uses every core. Keys in another order only take more time and memory.
+    ///
+    /// The bytes depend on neither the number of cores nor where the parts end.
+    ///
+    /// ```
+    /// use cuckoo_core::{HeapFilter, Params, buckets_for};
+    ///
+    /// let params = Params::new(buckets_for(1000), 13);
+    /// let empty: HeapFilter = HeapFilter::from_params(params)?;
+    /// let mut hashes: Vec<_> = (0..1000u32).map(|key| empty.hash(key)).collect();
+    /// hashes.sort();
+    /// let filter = HeapFilter::from_sorted(params, hashes.chunks(100))?;
+    /// assert!(filter.contains(7u32));
+    /// # Ok::<(), cuckoo_core::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Full`] if the keys do not fit, [`Error::Mismatch`] unless the placement is the
+    /// standard one, and as for [`from_params`](Self::from_params).
+    pub fn from_sorted<K: Key + Sync>(
+        params: Params,
+        parts: impl IntoIterator<Item: AsRef<[K]>>,
+    ) -> Result<Self, Error> {
+        let Self(mut filter) = Self::from_params(params)?;
+        let (fill, hashing) = (Fill::new(&mut filter.storage.buffer, &params)?, filter.hashing);
+        filter.len = fill.run(parts.into_iter(), move |key| hashing.hash(key))?;
+        Ok(Self(filter))
+    }
 }
 
 impl<L: Layout, S: Scheme> HeapFilter<L, S> {
@@ -82,24 +112,6 @@ impl<L: Layout, S: Scheme> HeapFilter<L, S> {
     /// If they are invalid or do not match `L` and `S`, or the allocation fails.
     pub fn from_params(params: Params) -> Result<Self, Error> {
         Filter::allocate(&params).map(Self)
-    }
-
-    /// A filter with a copy of each key. For millions of keys in ascending order of their hashes,
-    /// this is about twice as fast as [`extend`](Self::extend).
-    ///
-    /// # Errors
-    ///
-    /// [`Error::Full`] if the keys do not fit, and as for [`from_params`](Self::from_params).
-    pub fn from_sorted(params: Params, keys: impl IntoIterator<Item: Key>) -> Result<Self, Error> {
-        let (mut filter, mut full) =
-            (Self::from_params(params)?, zeroed(params.buckets.div_ceil(8))?);
-        let hashing = filter.0.hashing;
-        let hashes = keys.into_iter().map(|key| hashing.hash(key));
-        let (table, geometry) = filter.0.storage.open();
-        let len =
-            table.run_mut(Fill { geometry: { geometry }.borrow(), hashes, full: &mut full })?;
-        filter.0.len = len;
-        Ok(filter)
     }
 
     /// Checks the image at the start of `buffer`, and keeps the buffer as its table.

@@ -77,7 +77,7 @@ impl<'a, H: Sorted, G: Sorted<Error = H::Error>> Edit<'a, H, G> {
         // Past this length a table may still take keys, but not at the error rate it was made for.
         let mut has_room = !may_rebuild || len <= keys_for(params.buckets);
         if has_room && (!may_rebuild || terms.widen(params)? == params) {
-            table::set_kind(&mut table, params)?;
+            table.set_kind(params.key_mode, params.detail)?;
             // First, because a table that was built to size has room only once keys have gone.
             self.remove_from(&mut table)?;
             let came = self.keys(Keep::RIGHT_ONLY);

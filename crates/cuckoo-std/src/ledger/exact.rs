@@ -40,7 +40,7 @@ impl ExactFilter {
     /// crafted to collide.
     pub fn build(params: Params, keys: KeySet) -> Result<Self, Error> {
         keys.hashing.ensure_suits(params)?;
-        let table = table::build(params, Terms::new(params, false, None), &keys, keys.len())?;
+        let table = table::build(params, Terms::new(false, None), &keys, keys.len())?;
         Ok(Self { terms: Terms::implied_by(table.params(), false), table, keys })
     }
 

@@ -2,13 +2,15 @@
 
 use super::keys::{Digest, Hashing, Sorted};
 use crate::{
-    Error, Field, Full, GrowableFilter, HeapFilter, MAX_BITS, Params, Placement, SLOTS,
-    buckets_for, keys_for,
+    Error, Field, Full, GrowableFilter, HeapFilter, Params, Placement, SLOTS, buckets_for,
 };
 
 /// How often a table that turns out too small is tried again a little larger. Only keys that were
 /// crafted to collide get through all of them.
 const RETRIES: usize = 8;
+
+/// A bulk fill takes a bit for each bucket, and beyond two billion keys those would take too much.
+const MAX_BULK_BUCKETS: usize = 1 << 29;
 
 /// Keys reach a table in batches of this many.
 const BATCH: usize = 8192;
@@ -18,21 +20,26 @@ const BATCH: usize = 8192;
 pub struct Terms {
     /// Whether the table keeps its size and its width, come what may.
     pub fixed: bool,
-    /// The error rate of a query, for the kinds of key whose probes can grow in number.
+    /// The error rate of a query.
     pub error_rate: Option<f32>,
 }
 
 impl Terms {
-    pub fn new(params: Params, fixed: bool, error_rate: Option<f64>) -> Self {
-        let error_rate = error_rate.filter(|_| Hashing::of(params).has_echoes());
+    pub fn new(fixed: bool, error_rate: Option<f64>) -> Self {
         // Rounded up, so that a width that met the rate still does.
         Self { fixed, error_rate: error_rate.map(|rate| (rate as f32).next_up()) }
+    }
+
+    /// What the ledger of such a filter has to remember. One probe a query needs no rate, as the
+    /// width alone keeps it.
+    pub fn remembered(self, params: Params) -> Self {
+        Self { error_rate: self.error_rate.filter(|_| Hashing::of(params).has_echoes()), ..self }
     }
 
     /// For a filter that came with a width and no rate: it keeps the rate that it has when full.
     pub fn implied_by(params: Params, fixed: bool) -> Self {
         let slots = params.buckets.saturating_mul(SLOTS);
-        Self::new(params, fixed, Some(params.false_positive_rate(slots)))
+        Self::new(fixed, Some(params.false_positive_rate(slots))).remembered(params)
     }
 
     /// The terms of a union with a filter of the other terms.
@@ -46,10 +53,7 @@ impl Terms {
     /// `params`, with fingerprints that are wide enough for the error rate.
     pub fn widen(self, params: Params) -> Result<Params, Error> {
         let Some(rate) = self.error_rate else { return Ok(params) };
-        (params.bits..=MAX_BITS)
-            .map(|bits| Params { bits, ..params })
-            .find(|wide| wide.false_positive_rate(keys_for(wide.buckets)) <= rate.into())
-            .ok_or(Error::ErrorRate)
+        Ok(Params { bits: params.bits.max(params.with_error_rate(rate.into())?.bits), ..params })
     }
 }
 
@@ -85,21 +89,20 @@ pub fn fill<S: Sorted>(params: Params, keys: &S, len: usize) -> Fitted<HeapFilte
     if len > params.buckets * SLOTS {
         return Ok(Err(Full::Crowded));
     }
-    let mut failure = None;
-    let parts = (0..4096)
-        .map_while(|cell| keys.part(cell..cell + 1).map_err(|error| failure = Some(error)).ok());
-    let filled = HeapFilter::from_sorted(params, parts.flat_map(|part| part.into_owned()));
-    if let Some(failure) = failure {
-        return Err(failure);
-    }
-    match filled {
+    if params.buckets <= MAX_BULK_BUCKETS {
+        let mut failure = None;
+        let filled = keys.with_parts(|parts| {
+            let parts = parts.map_while(|part| part.map_err(|error| failure = Some(error)).ok());
+            HeapFilter::from_sorted(params, parts)
+        });
+        failure.map_or(Ok(()), Err)?;
         // Inserts take another way, and if that fails too, they say why.
-        Err(Error::Full(_)) => {
-            let mut table = HeapFilter::from_params(params)?;
-            Ok(insert(&mut table, keys, len)?.map(|()| table))
+        if !matches!(filled, Err(Error::Full(_))) {
+            return Ok(Ok(filled?));
         }
-        table => Ok(Ok(table?)),
     }
+    let mut table = HeapFilter::from_params(params)?;
+    Ok(insert(&mut table, keys, len)?.map(|()| table))
 }
 
 /// Adds a copy of each of the `len` keys. If they do not fit, the table keeps some of them.
@@ -134,7 +137,7 @@ pub fn insert_copies<S: Sorted>(
     len: usize,
 ) -> Result<HeapFilter, S::Error> {
     let params = hashing.admit_to(table.params())?;
-    set_kind(&mut table, params)?;
+    table.set_kind(params.key_mode, params.detail)?;
     if !matches!(params.placement, Placement::Growing { .. }) {
         insert(&mut table, keys, len)?.map_err(Error::Full)?;
         return Ok(table);
@@ -147,16 +150,11 @@ pub fn insert_copies<S: Sorted>(
     Ok(growable.into())
 }
 
-/// Gives the table the key mode and the detail of `params`.
-pub fn set_kind(table: &mut HeapFilter, params: Params) -> Result<(), Error> {
-    table.set_kind(params.key_mode, params.detail)
-}
-
 /// Where a batch ends can decide where its keys land, so that must not depend on how the set
 /// happens to be cut into parts.
 fn for_each_batch<S: Sorted>(
     keys: &S,
-    mut each: impl FnMut(&[Digest]) -> Result<(), Error> + Send,
+    mut each: impl FnMut(&[Digest]) -> Result<(), Error>,
 ) -> Result<(), S::Error> {
     let mut batch = Vec::new();
     keys.for_each_part(|mut part| {

@@ -30,6 +30,16 @@ pub fn run<E: Send>(threads: usize, work: impl Fn() -> Result<(), E> + Sync) -> 
     })
 }
 
+/// Calls `work` while another thread frees a set of `len` keys, if that pays.
+pub fn while_dropping<R>(len: usize, keys: impl Send, work: impl FnOnce() -> R) -> R {
+    thread::scope(|scope| {
+        if for_keys(len) > 1 {
+            let _ = thread::Builder::new().spawn_scoped(scope, || drop(keys));
+        }
+        work()
+    })
+}
+
 /// A panic in another thread reaches the caller of [`run`], so poison says nothing new.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)

@@ -1,5 +1,7 @@
 //! `add` and `remove`.
 
+mod kinds;
+
 use cuckoo_std::{GrowableFilter, buckets_for};
 
 use crate::sandbox::{Sandbox, list};

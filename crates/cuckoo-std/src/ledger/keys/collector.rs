@@ -127,9 +127,9 @@ impl Pile {
     fn review(&mut self, needed: usize) -> Result<(), Error> {
         /// Fewer digests than this say too little about their repeats, and take little memory.
         const FEW: usize = 16_000;
-        /// From this length on, a pile grows by its share of twelve million keys.
-        const MANY: usize = 60_000;
-        const STEP: usize = 12_000_000 / SHARDS;
+        /// From this length on, a pile grows by its share of ten million keys.
+        const MANY: usize = 30_000;
+        const STEP: usize = 10_000_000 / SHARDS;
 
         let len = self.digests.len();
         // Sorting early only pays if it drops repeats, and the sample shows whether it would.
@@ -138,7 +138,7 @@ impl Pile {
         }
         let len = self.digests.len();
         if self.digests.capacity() - len < needed + len / 16 {
-            // Each step may copy the pile or split its huge pages. Room that is not touched is free.
+            // Each step remaps the pile, which stalls every thread. Room that is not touched is free.
             let step = if len < MANY { len } else { STEP.max(len / 4) };
             reserve(&mut self.digests, needed + step)?;
         }

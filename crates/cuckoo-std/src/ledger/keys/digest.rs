@@ -5,10 +5,10 @@ use std::cmp::Ordering;
 use bytemuck::{Pod, Zeroable};
 
 use crate::kind::{self, Detail};
-use crate::{Error, Field, HasherId, Key, KeyHasher, KeyMode, Murmur3, Params, SipHash, Xxh3};
+use crate::{Error, Field, HasherId, Key, KeyHasher, KeyMode, Params, Xxh3};
 
 /// Sets are cut by the top bits of their digests into shards, which cores work on side by side.
-pub const SHARD_BITS: u32 = 4;
+pub const SHARD_BITS: u32 = 5;
 pub const SHARDS: usize = 1 << SHARD_BITS;
 
 /// More top bits cut a set into cells, the least that can be read of it.
@@ -121,11 +121,19 @@ impl Hashing {
 
     /// Fills `digests` with those of `keys`.
     pub fn digest(self, keys: &[impl AsRef<[u8]>], digests: &mut [Digest]) -> Result<(), Error> {
-        match self.hasher {
-            HasherId::Xxh3 => self.digest_with::<Xxh3>(keys, digests),
-            HasherId::Murmur3 => self.digest_with::<Murmur3>(keys, digests),
-            HasherId::SipHash => self.digest_with::<SipHash>(keys, digests),
-            HasherId::Custom(_) => return Err(Error::Mismatch(Field::Hasher)),
+        let Self { hasher, key_mode, seed, .. } = self;
+        hasher.hash(&[], seed).ok_or(Error::Mismatch(Field::Hasher))?;
+        let hash = |key: &[u8]| hasher.hash(key, seed).unwrap_or_default();
+        let extra = |key: &[u8]| Xxh3::hash(key, seed ^ EXTRA_SEED);
+        let pairs = digests.iter_mut().zip(keys.iter().map(|key| key_mode.trim(key.as_ref())));
+        if key_mode.folds() {
+            for (digest, key) in pairs {
+                *digest = Digest::new(key_mode.hash(key, hash), key_mode.hash(key, extra) as u32);
+            }
+        } else {
+            for (digest, key) in pairs {
+                *digest = Digest::new(hash(key), extra(key) as u32);
+            }
         }
         if self.has_echoes() {
             for (digest, key) in digests.iter_mut().zip(keys) {
@@ -134,31 +142,5 @@ impl Hashing {
             }
         }
         Ok(())
-    }
-
-    fn digest_with<H: KeyHasher>(self, keys: &[impl AsRef<[u8]>], digests: &mut [Digest]) {
-        let Self { key_mode, seed, .. } = self;
-        if !key_mode.folds() {
-            // Side by side, the two hashes share their branches on the key's length.
-            for (digest, key) in digests.iter_mut().zip(keys) {
-                let key = key_mode.trim(key.as_ref());
-                *digest =
-                    Digest::new(H::hash(key, seed), Xxh3::hash(key, seed ^ EXTRA_SEED) as u32);
-            }
-            return;
-        }
-        for (digest, key) in digests.iter_mut().zip(keys) {
-            let hash = key_mode.hash(
-                key.as_ref(),
-                #[inline(always)]
-                |key| H::hash(key, seed),
-            );
-            let extra = key_mode.hash(
-                key.as_ref(),
-                #[inline(always)]
-                |key| Xxh3::hash(key, seed ^ EXTRA_SEED),
-            );
-            *digest = Digest::new(hash, extra as u32);
-        }
     }
 }

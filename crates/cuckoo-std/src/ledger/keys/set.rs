@@ -85,6 +85,10 @@ impl Sorted for KeySet {
         self.len()
     }
 
+    fn is_at_hand(&self) -> bool {
+        true
+    }
+
     fn part(&self, cells: Range<usize>) -> Result<Cow<'_, [Digest]>, Error> {
         let shard = &self.shards[cells.start / (CELLS / SHARDS)];
         let start_of = |cell| shard.partition_point(|digest| digest.cell() < cell);

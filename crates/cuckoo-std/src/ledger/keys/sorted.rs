@@ -2,17 +2,21 @@
 
 use std::borrow::Cow;
 use std::ops::{Add, Range, Sub};
-use std::sync::{Mutex, mpsc};
+use std::sync::mpsc;
+use std::thread;
 
 use super::digest::{CELLS, Digest, Hashing, SHARDS};
 use crate::Error;
-use crate::ledger::threads::{self, lock};
+use crate::ledger::threads;
 
 /// A part of at most this many digests stays in a core's own cache.
 const PART: usize = 80_000;
 
 /// The most digests in the parts that threads work on at once. Each takes a few buffers.
-const IN_HAND: usize = 1 << 20;
+const IN_HAND: usize = 800_000;
+
+/// The parts of a set, in order.
+pub type Parts<'i, 'a, E> = &'i mut dyn Iterator<Item = Result<Cow<'a, [Digest]>, E>>;
 
 /// Distinct digests in ascending order, wherever they are.
 pub trait Sorted: Sync {
@@ -21,36 +25,47 @@ pub trait Sorted: Sync {
     /// How many digests it takes to read the set, which may be more than it has.
     fn bound(&self) -> usize;
 
+    /// Whether a part is there without any work.
+    fn is_at_hand(&self) -> bool {
+        false
+    }
+
     /// The digests of some cells. Those are a power of two, aligned, and within one shard.
     fn part(&self, cells: Range<usize>) -> Result<Cow<'_, [Digest]>, Self::Error>;
 
-    /// Passes all digests to `each`, in order. Other cores read the next parts meanwhile.
-    fn for_each_part(
-        &self,
-        each: impl FnMut(&[Digest]) -> Result<(), Self::Error> + Send,
-    ) -> Result<(), Self::Error> {
+    /// Gives `consume` all parts in order, while other threads read the next ones.
+    fn with_parts<'a, R>(&'a self, consume: impl FnOnce(Parts<'_, 'a, Self::Error>) -> R) -> R {
         let bound = self.bound();
         let parts = bound.div_ceil(PART).next_power_of_two().clamp(SHARDS, CELLS);
-        let threads = threads::for_keys(bound).min(IN_HAND / (bound / parts + 1));
-        // Whoever takes a part gets `each` from the thread with the part before, and hands it on.
-        let (first, previous) = mpsc::channel();
-        let _ = first.send(each);
-        let queue = Mutex::new((0..parts, previous));
-        threads::run(threads, || {
-            loop {
-                let (next, ours) = mpsc::channel();
-                let (index, previous) = {
-                    let (indices, previous) = &mut *lock(&queue);
-                    let Some(index) = indices.next() else { return Ok(()) };
-                    (index, std::mem::replace(previous, ours))
-                };
-                let part = self.part(index * CELLS / parts..(index + 1) * CELLS / parts)?;
-                // If that thread has failed, its error is the outcome.
-                let Ok(mut each) = previous.recv() else { return Ok(()) };
-                each(&part)?;
-                let _ = next.send(each);
-            }
+        let read =
+            move |index: usize| self.part(index * CELLS / parts..(index + 1) * CELLS / parts);
+        let threads = match threads::for_keys(bound).min(IN_HAND / (bound / parts + 1)) {
+            0 | 1 => 0,
+            _ if self.is_at_hand() => 0,
+            threads => threads,
+        };
+        thread::scope(|scope| {
+            let start_reader = |first: usize| {
+                let (sender, receiver) = mpsc::sync_channel(1);
+                let mut indices = (first..parts).step_by(threads);
+                let reader = move || indices.all(|index| sender.send(read(index)).is_ok());
+                thread::Builder::new().spawn_scoped(scope, reader).ok().map(|_| receiver)
+            };
+            let readers: Vec<_> = (0..threads).map(start_reader).collect();
+            consume(&mut (0..parts).map(|index| {
+                // The parts of a reader that could not start are read here.
+                let reader = readers.get(index % threads.max(1)).and_then(Option::as_ref);
+                reader.and_then(|reader| reader.recv().ok()).unwrap_or_else(|| read(index))
+            }))
         })
+    }
+
+    /// Passes all digests to `each`, in order.
+    fn for_each_part(
+        &self,
+        mut each: impl FnMut(&[Digest]) -> Result<(), Self::Error>,
+    ) -> Result<(), Self::Error> {
+        self.with_parts(|mut parts| (&mut parts).try_for_each(|part| each(&part?)))
     }
 
     /// Counts the set, which reads it.

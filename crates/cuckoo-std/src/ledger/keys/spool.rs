@@ -150,6 +150,10 @@ impl Sorted for Spooled {
         }
     }
 
+    fn is_at_hand(&self) -> bool {
+        matches!(self.place, Place::Memory(_))
+    }
+
     fn part(&self, cells: Range<usize>) -> Result<Cow<'_, [Digest]>, StoreError> {
         match &self.place {
             Place::Memory(keys) => Ok(keys.part(cells)?),

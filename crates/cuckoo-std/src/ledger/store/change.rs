@@ -5,7 +5,7 @@ use super::{Draft, Ledger, Outcome, Turn};
 use crate::ledger::edit::{Counted, Edit, Verb, edit_bare};
 use crate::ledger::keys::Runs;
 use crate::ledger::table::{self, Terms};
-use crate::ledger::{Spooled, StoreError};
+use crate::ledger::{Spooled, StoreError, threads};
 use crate::paged::Trailer;
 use crate::{Error, HeapFilter, Params};
 
@@ -17,12 +17,12 @@ const COLLIDING: &str = "the keys collide, which they cannot be made to under Si
 pub struct Recipe {
     /// The filter has at least these buckets and this width.
     pub params: Params,
-    /// Whether it has exactly those, so that keys which do not fit are an error.
+    /// Whether it has exactly those buckets, so that keys which do not fit are an error.
     pub exact_size: bool,
     /// See [`ExactFilter::is_fixed`](crate::ledger::ExactFilter::is_fixed).
     pub fixed: bool,
-    /// The error rate that a filter of domains or addresses keeps to, by growing wider, as later
-    /// entries add to the probes of a query.
+    /// The error rate of a query, which may take wider fingerprints or be refused. A filter of
+    /// domains or addresses keeps to it as later entries add to its probes.
     pub error_rate: Option<f64>,
     /// Whether to write a ledger.
     pub ledger: bool,
@@ -45,8 +45,8 @@ impl Turn<'_> {
     ///
     /// If the keys do not suit the recipe or do not fit, or the files cannot be written.
     pub fn build(&self, recipe: Recipe, keys: Spooled) -> Result<Draft<'_>, StoreError> {
-        let terms = Terms::new(recipe.params, recipe.fixed, recipe.error_rate);
-        self.build_on(terms, recipe, &keys)
+        let terms = Terms::new(recipe.fixed, recipe.error_rate);
+        self.build_on(terms, recipe, keys)
     }
 
     /// Adds keys, as [`Stored::insert_all`](crate::ledger::Stored::insert_all) does. A filter of
@@ -89,23 +89,24 @@ impl Turn<'_> {
         &self,
         terms: Terms,
         Recipe { params, exact_size, ledger, trailer, .. }: Recipe,
-        keys: &Spooled,
+        keys: Spooled,
     ) -> Result<Draft<'_>, StoreError> {
         keys.hashing.ensure_suits(params)?;
         let table = if exact_size {
-            let filled = table::fill(params, keys, keys.len())?;
-            filled.map_err(|full| {
-                self.full("the keys do not fit the size given")(Error::Full(full).into())
-            })
+            let filled = table::fill(terms.widen(params)?, &keys, keys.len())?;
+            let filled = filled.map_err(|full| Error::Full(full).into());
+            filled.map_err(self.full("the keys do not fit the size given"))
         } else {
-            table::build(params, terms, keys, keys.len()).map_err(self.full(COLLIDING))
+            table::build(params, terms, &keys, keys.len()).map_err(self.full(COLLIDING))
         }?;
+        let outcome = Outcome::of(&table, keys.tally.entries, ledger);
         let files = match ledger {
-            true => Files::exact(self.store, &table, trailer, terms, keys),
+            true => Files::exact(self.store, &table, trailer, terms.remembered(params), &keys),
             false => Files::bare(self.store, &table, trailer),
         };
-        let outcome = Outcome::of(&table, keys.tally.entries, ledger);
-        Ok(Draft { turn: self, outcome, files: Some(files?) })
+        // Freeing the keys takes about as long as the disk does.
+        let files = threads::while_dropping(keys.len(), keys, || files?.synced(self.store))?;
+        Ok(Draft { turn: self, outcome, files: Some(files) })
     }
 
     pub(super) fn apply(

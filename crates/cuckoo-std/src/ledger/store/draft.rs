@@ -108,12 +108,18 @@ impl Files {
         Ok(Self { filter, ledger: Some(ledger) })
     }
 
-    pub fn commit(mut self, store: &Store) -> Result<Durability, StoreError> {
-        // Before anything has a name, so that a kill seldom finds a step half done.
+    /// Waits until both files are on the disk.
+    pub fn synced(mut self, store: &Store) -> Result<Self, StoreError> {
         self.filter.sync().map_err(writing(&store.filter))?;
-        match self.ledger {
-            Some(ledger) => commit_both(store, self.filter, ledger),
-            None => commit_alone(store, self.filter),
+        self.ledger.as_mut().map_or(Ok(()), Replacement::sync).map_err(writing(&store.ledger))?;
+        Ok(self)
+    }
+
+    pub fn commit(self, store: &Store) -> Result<Durability, StoreError> {
+        // Before anything has a name, so that a kill seldom finds a step half done.
+        match self.synced(store)? {
+            Self { filter, ledger: Some(ledger) } => commit_both(store, filter, ledger),
+            Self { filter, ledger: None } => commit_alone(store, filter),
         }
     }
 }

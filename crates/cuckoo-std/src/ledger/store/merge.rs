@@ -63,6 +63,6 @@ impl Turn<'_> {
         if own.is_some() {
             recipe.trailer = self.kept_trailer();
         }
-        self.build_on(terms, recipe, &Spooled::on_disk(Hashing::of(params), keys)?)
+        self.build_on(terms, recipe, Spooled::on_disk(Hashing::of(params), keys)?)
     }
 }
