@@ -26,3 +26,18 @@ fn full_image(params: Params) -> Vec<u8> {
     crate::fill(&mut filter, 0u32..);
     filter.seal().to_vec()
 }
+
+#[test]
+fn random_changes_to_an_image_get_the_same_verdict_and_answers_as_in_memory() {
+    let images: Vec<_> = every_shape().map(full_image).collect();
+    cuckoo_model::for_random_inputs(1000, |bytes| {
+        let Some((&[which, changes], rest)) = bytes.split_first_chunk() else { return };
+        let mut input =
+            [&rest[..rest.len().min(2)], &images[usize::from(which) % images.len()]].concat();
+        for change in rest.chunks_exact(2).skip(1).take(usize::from(changes % 4)) {
+            let place = usize::from(change[0]) % input.len();
+            input[place] ^= 1 << (change[1] % 8);
+        }
+        cuckoo_model::paged(&input);
+    });
+}
