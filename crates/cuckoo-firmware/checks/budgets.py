@@ -32,7 +32,7 @@ BUDGETS = {
 
 # The probes that are linked together, by the first word of their names.
 PROGRAMS = ["hashed", "murmur3", "xxh3", "siphash", "image", "any", "stored", "shared", "patch"]
-PROGRAMS += ["trusted", "paged", "verify", "chunks"]
+PROGRAMS += ["trusted", "paged", "verify", "chunks", "nor"]
 
 CHECKS = ["--release", "--package=cuckoo-firmware-checks"]
 C_LIBRARY = [

@@ -7,12 +7,13 @@
 
 use core::mem::MaybeUninit;
 
-use cuckoo_core::paged::{PagedFilter, Verifier};
+use cuckoo_core::paged::{FlashImage, PagedFilter, Verifier};
 use cuckoo_core::patch::{Outcome, PatchError};
 use cuckoo_core::{
     CuckooFilter, Error, FilterRef, Fp16, Full, Hashed, Header, Murmur3, SharedFilter, SipHash,
     Xxh3,
 };
+use embedded_storage::nor_flash::{ErrorType, NorFlashErrorKind, ReadNorFlash};
 // The panic handler, and the critical section that a shared filter's writer needs on the M0.
 use {cortex_m as _, semihosting as _};
 
@@ -70,7 +71,7 @@ pub fn paged_open(header: &[u8]) -> Result<Paged, Error> {
 
 #[unsafe(no_mangle)]
 pub fn paged_contains(filter: &Paged, &(key, flash): &(&[u8], &dyn Flash)) -> Option<bool> {
-    filter.contains(key, |at, into| flash.read(at, into)).ok()
+    filter.contains(key, |at, into| Flash::read(flash, at, into)).ok()
 }
 
 #[unsafe(no_mangle)]
@@ -147,6 +148,36 @@ pub trait Flash {
     fn write(&self, offset: usize, bytes: &[u8]) -> Result<(), PatchError>;
 }
 
+impl ErrorType for &dyn Flash {
+    type Error = NorFlashErrorKind;
+}
+
+impl ReadNorFlash for &dyn Flash {
+    const READ_SIZE: usize = 4;
+
+    fn read(&mut self, offset: u32, bytes: &mut [u8]) -> Result<(), Self::Error> {
+        Flash::read(*self, offset as usize, bytes).or(Err(NorFlashErrorKind::Other))
+    }
+
+    fn capacity(&self) -> usize {
+        1 << 20
+    }
+}
+
+#[unsafe(no_mangle)]
+pub fn nor_open(image: &mut FlashImage<&dyn Flash>) -> Option<Paged> {
+    image.open(&mut [0; 64]).ok()
+}
+
+#[unsafe(no_mangle)]
+pub fn nor_contains(
+    image: &mut FlashImage<&dyn Flash>,
+    filter: &Paged,
+    key: &[u8],
+) -> Option<bool> {
+    image.contains(filter, key).ok()
+}
+
 #[unsafe(no_mangle)]
 pub fn patch_new(place: &mut MaybeUninit<Patcher>) -> &mut Patcher {
     place.write(Patcher::new([0; 64]))
@@ -157,7 +188,7 @@ pub fn patch_feed(
     patcher: &mut Patcher,
     &(chunk, flash): &(&[u8], &dyn Flash),
 ) -> Result<(), PatchError> {
-    patcher.feed(chunk, |at, into| flash.read(at, into), |at, bytes| flash.write(at, bytes))
+    patcher.feed(chunk, |at, into| Flash::read(flash, at, into), |at, bytes| flash.write(at, bytes))
 }
 
 #[unsafe(no_mangle)]

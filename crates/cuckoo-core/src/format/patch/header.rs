@@ -27,6 +27,11 @@ const BODY_CRC: usize = 28;
 const RESULT: usize = 32;
 const HEADER_CRC: usize = 96;
 
+// The fields of the new image's header that a patcher reads.
+const RESULT_VERSION: usize = RESULT + 8;
+const RESULT_BITS_AND_LAYOUT: usize = RESULT + 13;
+const RESULT_BUCKETS: usize = RESULT + 16;
+
 /// The coding of a body that is the new table as it is.
 const WHOLE: u8 = 255;
 
@@ -93,7 +98,7 @@ impl PatchHeader {
         if u32::from_le_bytes(self.field(HEADER_CRC)) != crc32(&self.0[..HEADER_CRC]) {
             return Err(PatchError::Damaged);
         }
-        if u16::from_le_bytes(self.field(RESULT + VERSION)) > FORMAT_VERSION {
+        if u16::from_le_bytes(self.field(RESULT_VERSION)) > FORMAT_VERSION {
             return Err(PatchError::NewerVersion);
         }
         match (u16::from_le_bytes(self.field(VERSION)), self.0[CODING], self.0[PAGE_CHECKSUMS]) {
@@ -116,9 +121,9 @@ impl PatchHeader {
 
     /// Parsing the new image's whole header would take more stack than a patch may.
     pub fn result_shape(&self) -> Option<Shape> {
-        let [bits, compact] = self.field(RESULT + 13);
+        let [bits, compact] = self.field(RESULT_BITS_AND_LAYOUT);
         let slot_bits = bits.checked_sub(compact).filter(|bits| (1..=32).contains(bits))?;
-        let buckets = u32::from_le_bytes(self.field(RESULT + 16));
+        let buckets = u32::from_le_bytes(self.field(RESULT_BUCKETS));
         let image_len = u64::from(buckets) * u64::from(slot_bits) / 2 + HEADER_LEN as u64;
         let slots = (buckets as usize).checked_mul(SLOTS)?;
         Some(Shape { image_len: image_len.try_into().ok()?, slots, slot_bits })
