@@ -14,7 +14,7 @@ use cuckoo_ffi::*;
 /// The result of each call that takes an open filter.
 unsafe fn every_call(filter: *mut CuckooFilter) -> HashSet<c_int> {
     let key @ CuckooKey { data, size } = key(&"tulip");
-    let mut image = Vec::<u8>::new();
+    let (mut image, mut block) = (Vec::<u8>::new(), [0u8; 8]);
     HashSet::from(unsafe {
         [
             cuckoo_insert(filter, data, size),
@@ -25,6 +25,12 @@ unsafe fn every_call(filter: *mut CuckooFilter) -> HashSet<c_int> {
             cuckoo_insert_u64(filter, 7),
             cuckoo_contains_u64(filter, 7),
             cuckoo_remove_u64(filter, 7),
+            cuckoo_insert_ip(filter, data, 4),
+            cuckoo_contains_ip(filter, data, 4),
+            cuckoo_remove_ip(filter, data, 4),
+            cuckoo_contains_domain(filter, data.cast(), size),
+            cuckoo_import_init(&mut CuckooImport::default(), filter),
+            cuckoo_export_init(&mut CuckooExport::default(), filter, block.as_mut_ptr().cast(), 8),
             cuckoo_insert_many(filter, &key, 1, null_mut()) as c_int,
             cuckoo_contains_many(filter, &key, 1, null_mut()) as c_int,
             cuckoo_remove_many(filter, &key, 1, null_mut()) as c_int,
