@@ -22,6 +22,12 @@ pub enum Error {
     /// The bytes do not start with the magic number.
     #[error("not a cuckoo filter")]
     NotAnImage,
+    /// The image is a window's, which only a window can open.
+    #[error("this is a sliding window, and not a plain filter")]
+    Window,
+    /// The image is a plain filter's, which a window cannot open.
+    #[error("this is a plain filter, and not a sliding window")]
+    NotAWindow,
     /// The image is cut short, or the buffer is too small for it.
     #[error("truncated: the filter takes {needed} bytes, but there are only {found}")]
     Truncated {
@@ -50,7 +56,7 @@ pub enum Error {
     #[error("too large: a table has at most 2^31 buckets, and must fit the address space")]
     TooLarge,
     /// No fingerprint width meets the error rate that was asked for.
-    #[error("the error rate must be below 1, and at least 2e-9")]
+    #[error("the error rate must be below 1, and at least 2e-9, or 2e-8 for a window")]
     ErrorRate,
     /// Keys collide in the hasher's output more often than the error rate allows.
     #[error("the hasher cannot meet this error rate for so many keys: use xxh3 or siphash")]
@@ -98,6 +104,8 @@ pub enum Field {
     Header,
     /// The encoding of a bucket.
     Table,
+    /// A window's [`Span`](crate::Span), or how far it has got.
+    Span,
 }
 
 impl fmt::Display for Field {
@@ -113,6 +121,7 @@ impl fmt::Display for Field {
             Self::Len => "key count",
             Self::Header => "header field",
             Self::Table => "bucket encoding",
+            Self::Span => "span of the window",
         })
     }
 }

@@ -22,6 +22,8 @@
 //! | [`HeapFilter`] | on the heap, for a known number of keys | `alloc` |
 //! | [`GrowableFilter`] | on the heap, for an unknown number | `alloc` |
 //! | [`SharedHeapFilter`] | on the heap, for many threads | `std` |
+//! | [`WindowFilter`], [`BufferWindow`] | inline or in borrowed bytes, and forgets old keys | |
+//! | [`HeapWindow`] | on the heap, and forgets old keys | `alloc` |
 //!
 //! A verb has the same shape on all of them, and [`Builder`] makes those on the heap.
 //!
@@ -89,9 +91,12 @@ pub use shared::{SharedHeapFilter, WriterGuard};
 pub use table::{
     AnyLayout, Compact9, Compact13, Compact17, FixedLayout, Fp8, Fp12, Fp16, Fp32, Layout,
 };
-
-#[allow(unused_imports)]
-pub use window::exports::*;
+#[cfg(feature = "alloc")]
+pub use window::HeapWindow;
+pub use window::{
+    BufferWindow, FixedSpan, Last, Span, WindowFilter, Within, window_buckets_for,
+    window_buckets_for_kicks, window_keys_for_kicks,
+};
 
 /// Slots in a bucket.
 pub const SLOTS: usize = 4;

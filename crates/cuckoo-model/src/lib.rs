@@ -14,6 +14,7 @@ mod paged;
 mod patches;
 mod rollback;
 mod subject;
+mod window;
 
 pub use batch::batch;
 pub use crc32fast::hash as crc32;
@@ -23,6 +24,7 @@ pub use paged::{paged, paged_answer, verify_in_chunks};
 pub use patches::{apply_patch, patch_between, patches, repair_patch_checksums};
 pub use rollback::rollback;
 pub use subject::Specimen;
+pub use window::window;
 
 use proptest::collection::vec;
 use proptest::prelude::any;

@@ -1,52 +1,37 @@
-//! A session cache with expiry: a filter turns away unknown tokens before the store is asked.
+//! Sessions that end after ten idle minutes, in memory that never grows. A window turns away
+//! unknown and stale tokens before the database is asked.
 
-use std::collections::VecDeque;
+use cuckoo_std::{Builder, Error, HasherId};
 
-use cuckoo_std::{Builder, Error, GrowableFilter, HasherId};
+const IDLE_SECONDS: u32 = 600;
 
-const LIFETIME: u64 = 600;
-
-struct Sessions {
-    live: GrowableFilter,
-    /// Stands in for a database, oldest first.
-    store: VecDeque<(u64, String)>,
-}
-
-impl Sessions {
-    fn log_in(&mut self, now: u64, token: String) -> Result<(), Error> {
-        self.live.insert(&token)?;
-        self.store.push_back((now + LIFETIME, token));
-        Ok(())
-    }
-
-    /// Every token that is removed here was inserted, so no other can be lost.
-    fn expire(&mut self, now: u64) {
-        while let Some((_, token)) = self.store.pop_front_if(|(end, _)| *end <= now) {
-            self.live.remove(&token);
-        }
-    }
-
-    fn is_valid(&self, token: &str) -> bool {
-        self.live.contains(token) && self.store.iter().any(|(_, stored)| stored == token)
-    }
-}
+/// The most sessions that are in use within that time.
+const SESSIONS: usize = 10_000;
 
 fn main() -> Result<(), Error> {
     // Clients choose what they send, so the hasher is the keyed one.
-    let live = Builder::new(100).hasher(HasherId::SipHash).build_growable()?;
-    let mut sessions = Sessions { live, store: VecDeque::new() };
+    let builder = Builder::new(SESSIONS).hasher(HasherId::SipHash);
+    let mut live = builder.build_window_within(IDLE_SECONDS)?;
+    let token = |second: u32, user: u32| format!("token-{second}-{user}");
 
-    for second in 0..3600 {
-        sessions.expire(second);
-        sessions.log_in(second, format!("token-{second}"))?;
+    live.insert("busy")?;
+    let day = 24 * 3600;
+    for second in 0..day {
+        live.tick(1);
+        for user in 0..10 {
+            // On FULL, refuse the login. No session is dropped to make room.
+            live.insert(token(second, user))?;
+        }
+        if second % 300 == 0 {
+            // A request. Only a MAYBE is looked up in the database, and if it is valid, renewed.
+            assert!(live.contains("busy"));
+            live.insert("busy")?;
+        }
     }
-    assert!(sessions.is_valid("token-3599") && !sessions.is_valid("token-0"));
 
-    let stale = (0..3000).filter(|second| sessions.live.contains(format!("token-{second}")));
-    println!(
-        "{} live; {} of 3000 expired tokens reach the store",
-        sessions.live.len(),
-        stale.count()
-    );
+    assert!((day - IDLE_SECONDS..day).all(|second| live.contains(token(second, 0))));
+    let stale = (0..50_000).filter(|&second| live.contains(token(second, 0))).count();
+    println!("{} logins went through {} bytes", day * 10, live.table().len());
+    println!("{stale} of 50000 stale tokens would reach the database");
     Ok(())
 }

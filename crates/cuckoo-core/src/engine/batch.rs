@@ -10,7 +10,7 @@ use crate::table::{Job, JobMut, Slots, Table, TableMut};
 pub const CHUNK: usize = 64;
 
 /// A table of this many buckets stays in the nearest caches, where a prefetch only costs time.
-const CACHED_BUCKETS: u32 = 1 << 13;
+pub const CACHED_BUCKETS: u32 = 1 << 13;
 
 /// One of this many stays in the last cache, where a wait is shorter than a rehearsal.
 const NEAR_BUCKETS: u32 = 1 << 21;
@@ -33,12 +33,12 @@ impl Chunk {
 
 impl<T: Table, G: Geometry> Engine<'_, T, G> {
     #[inline(always)]
-    fn outgrows(&self, buckets: u32) -> bool {
+    pub fn outgrows(&self, buckets: u32) -> bool {
         CAN_PREFETCH && self.geometry.buckets() > buckets
     }
 
     #[inline(always)]
-    fn prefetch(&self, spot: Spot) {
+    pub fn prefetch(&self, spot: Spot) {
         self.table.prefetch(spot.first);
         self.table.prefetch(spot.second);
     }
@@ -46,7 +46,7 @@ impl<T: Table, G: Geometry> Engine<'_, T, G> {
     /// Fetches the buckets that the kicks of the `waiting` keys will look at. A chain of kicks
     /// waits for memory at each step, so this walks all chains side by side, changing nothing.
     #[inline(always)]
-    fn rehearse(&self, mut chains: Spots<CHUNK>, mut waiting: u64) {
+    pub fn rehearse(&self, mut chains: Spots<CHUNK>, mut waiting: u64) {
         for kick in 0..MAX_KICKS {
             for i in set_bits(waiting) {
                 let buckets = chains.get(i).buckets();

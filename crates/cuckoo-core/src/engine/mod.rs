@@ -8,7 +8,7 @@ mod fill;
 mod recast;
 mod victim;
 
-pub use batch::{Batch, CHUNK, Chunk, ContainsChunk, InsertChunk, RemoveChunk};
+pub use batch::{Batch, CACHED_BUCKETS, CHUNK, Chunk, ContainsChunk, InsertChunk, RemoveChunk};
 #[cfg(feature = "alloc")]
 pub use {fill::Fill, recast::*};
 
@@ -80,7 +80,12 @@ impl<T: TableMut, G: Geometry> Engine<'_, T, G> {
 
     /// Makes room for a key whose buckets are full, or leaves every byte as it was.
     #[inline(always)]
-    fn kick(&mut self, spot: Spot, limit: u16, mut trace: impl FnMut(Step)) -> Result<(), Full> {
+    pub fn kick(
+        &mut self,
+        spot: Spot,
+        limit: u16,
+        mut trace: impl FnMut(Step),
+    ) -> Result<(), Full> {
         let (mut buckets, mut hand) = (spot.buckets(), spot.fingerprint);
         if self.table.matches(buckets, hand).is_all(buckets) {
             return Err(Full::TooManyCopies);

@@ -17,15 +17,15 @@ use crate::{Full, Key, Scheme};
 type Keys<K> = heapless::Vec<K, CHUNK>;
 
 /// Takes keys to their spots, apart from the filter, which may be changing.
-struct Locator<S: Scheme, G> {
-    hashing: FilterHashing<S>,
-    geometry: G,
+pub struct Locator<S: Scheme, G> {
+    pub hashing: FilterHashing<S>,
+    pub geometry: G,
 }
 
 impl<S: Scheme, G: Geometry> Locator<S, G> {
     /// Fills `chunk` from the first of `keys`, and takes those off.
     #[inline(never)]
-    fn fill(&self, chunk: &mut Chunk, keys: &mut &[impl Key]) {
+    pub fn fill(&self, chunk: &mut Chunk, keys: &mut &[impl Key]) {
         let all = *keys;
         chunk.len = all.len().min(CHUNK);
         *keys = &all[chunk.len..];
@@ -211,7 +211,7 @@ impl<T: StorageMut, S: Scheme> Filter<T, S> {
 
 /// Feeds `step` each chunk that `fill` gives along with the one after it, until one is empty.
 #[inline(always)]
-fn pipeline<E>(
+pub fn pipeline<E>(
     mut fill: impl FnMut(&mut Chunk),
     mut step: impl FnMut(&Chunk, &Chunk) -> Result<(), E>,
 ) -> Result<(), E> {

@@ -53,7 +53,7 @@ impl<const BUCKETS: usize, L: FixedLayout, S: FixedScheme> CuckooFilter<BUCKETS,
     /// An empty filter with this seed.
     pub const fn with_seed(seed: u128) -> Self {
         const { assert_fixed::<L, S>(BUCKETS) };
-        Self(Filter::empty(Inline([L::EMPTY; BUCKETS], PhantomData), FilterHashing::raw(seed)))
+        Self(Filter::empty(Inline::EMPTY, FilterHashing::raw(seed)))
     }
 
     /// A filter with seed 0, and a copy of each key.
@@ -104,6 +104,10 @@ impl<const BUCKETS: usize, L: FixedLayout, S: FixedScheme> Default for CuckooFil
 #[derive(Clone)]
 #[repr(align(8))]
 pub struct Inline<const BUCKETS: usize, L: FixedLayout, G>([L::Bucket; BUCKETS], PhantomData<G>);
+
+impl<const BUCKETS: usize, L: FixedLayout, G> Inline<BUCKETS, L, G> {
+    pub const EMPTY: Self = Self([L::EMPTY; BUCKETS], PhantomData);
+}
 
 impl<const BUCKETS: usize, L: FixedLayout, G> AsRef<[u8]> for Inline<BUCKETS, L, G> {
     #[inline(always)]

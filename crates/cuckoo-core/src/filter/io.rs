@@ -75,25 +75,35 @@ impl<L: Layout, S: Scheme> HeapFilter<L, S> {
         self.0.write_file(writer, trailer)
     }
 
-    fn read(mut reader: impl Read, known_len: Option<usize>) -> Result<(Header, Self), LoadError> {
-        let mut image = Vec::new();
-        reader.by_ref().take(HEADER_LEN as u64).read_to_end(&mut image)?;
-        let header = Header::parse(&image)?;
-        let len = header.params.image_len()?;
-        if let Some(found) = known_len.filter(|&found| found < len) {
-            return Err(Error::Truncated { needed: len, found }.into());
-        }
-        while image.len() < len {
-            let goal = if known_len.is_some() { len } else { next_size(image.len(), len) };
-            let more = goal - image.len();
-            image.try_reserve_exact(more).map_err(|_| Error::OutOfMemory(len))?;
-            ask_for_huge_pages(image.spare_capacity_mut());
-            if reader.by_ref().take(more as u64).read_to_end(&mut image)? < more {
-                return Err(Error::Truncated { needed: len, found: image.len() }.into());
-            }
-        }
+    fn read(reader: impl Read, known_len: Option<usize>) -> Result<(Header, Self), LoadError> {
+        let (header, image) = read_image(reader, known_len, Header::parse)?;
         Ok((header, Self::from_image(image)?))
     }
+}
+
+/// Reads a header with `parse`, and as many bytes as it says that its image has.
+pub fn read_image(
+    mut reader: impl Read,
+    known_len: Option<usize>,
+    parse: fn(&[u8]) -> Result<Header, Error>,
+) -> Result<(Header, Vec<u8>), LoadError> {
+    let mut image = Vec::new();
+    reader.by_ref().take(HEADER_LEN as u64).read_to_end(&mut image)?;
+    let header = parse(&image)?;
+    let len = header.params.image_len()?;
+    if let Some(found) = known_len.filter(|&found| found < len) {
+        return Err(Error::Truncated { needed: len, found }.into());
+    }
+    while image.len() < len {
+        let goal = if known_len.is_some() { len } else { next_size(image.len(), len) };
+        let more = goal - image.len();
+        image.try_reserve_exact(more).map_err(|_| Error::OutOfMemory(len))?;
+        ask_for_huge_pages(image.spare_capacity_mut());
+        if reader.by_ref().take(more as u64).read_to_end(&mut image)? < more {
+            return Err(Error::Truncated { needed: len, found: image.len() }.into());
+        }
+    }
+    Ok((header, image))
 }
 
 impl GrowableFilter {

@@ -21,11 +21,11 @@ pub mod memory;
 mod merge;
 mod storage;
 
-pub use batch::answers;
+pub use batch::{Locator, answers, pipeline};
 pub use borrowed::{BufferFilter, FilterMut, FilterRef};
-pub use inline::CuckooFilter;
+pub use inline::{CuckooFilter, Inline};
 #[cfg(feature = "std")]
-pub use io::LoadError;
+pub use io::{LoadError, read_image};
 pub use merge::{AnyFilter, Residents};
 pub use storage::{Image, Storage, StorageMut};
 #[cfg(feature = "alloc")]

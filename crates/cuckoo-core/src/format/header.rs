@@ -12,6 +12,7 @@
 //! ```
 
 use super::crc::crc32;
+use crate::kind::Detail;
 use crate::table::copy_prefix;
 use crate::{Error, Field, HasherId, KeyMode, Params, Placement, SLOTS};
 
@@ -23,6 +24,9 @@ pub const FORMAT_VERSION: u16 = 2;
 
 /// No text file starts like this, and a transfer that converts line ends damages it.
 const MAGIC: [u8; 8] = *b"\x89CUCKOO\n";
+
+/// The placement code of a window. Its state takes the place of the detail.
+const WINDOW: u8 = 4;
 
 const VERSION: usize = 8;
 const KINDS: usize = 10;
@@ -53,8 +57,14 @@ impl Header {
     ///
     /// # Errors
     ///
-    /// If it is no header, or a truncated, newer, damaged or invalid one.
+    /// If it is no header, or a truncated, newer, damaged or invalid one, or a window's.
     pub fn parse(image: &[u8]) -> Result<Self, Error> {
+        Self::parse_as::<false>(image).map(|(header, _)| header)
+    }
+
+    /// Reads a plain filter's header or a window's, and the state that only a window has.
+    #[inline(always)]
+    pub(crate) fn parse_as<const IS_WINDOW: bool>(image: &[u8]) -> Result<(Self, Detail), Error> {
         if image.iter().zip(MAGIC).any(|(&byte, magic)| byte != magic) {
             return Err(Error::NotAnImage);
         }
@@ -69,8 +79,11 @@ impl Header {
         if version > FORMAT_VERSION {
             return Err(Error::NewerVersion(version));
         }
+        if (bytes[KINDS] == WINDOW) != IS_WINDOW {
+            return Err(if IS_WINDOW { Error::NotAWindow } else { Error::Window });
+        }
 
-        let params = parse_params(bytes)?;
+        let params = parse_params::<IS_WINDOW>(bytes)?;
         params.image_len()?;
         let len = u64::from_le_bytes(field(bytes, LEN));
         if len > (params.buckets * SLOTS) as u64 {
@@ -78,8 +91,10 @@ impl Header {
         }
         let table_crc = u32::from_le_bytes(field(bytes, TABLE_CRC));
         let header = Self { params, len: len as usize, table_crc };
+        let state = parse_detail(bytes);
         // A filter has one header, so every byte that it does not use must be zero.
-        if header.to_bytes() == *bytes { Ok(header) } else { Err(Error::Invalid(Field::Header)) }
+        let expected = if IS_WINDOW { header.to_window_bytes(state) } else { header.to_bytes() };
+        if expected == *bytes { Ok((header, state)) } else { Err(Error::Invalid(Field::Header)) }
     }
 
     /// The oldest version of the format that can say all of this.
@@ -90,9 +105,21 @@ impl Header {
 
     /// The header as it is stored.
     pub fn to_bytes(&self) -> [u8; HEADER_LEN] {
+        self.encode(None)
+    }
+
+    /// The header of a window with this state.
+    pub(crate) fn to_window_bytes(self, state: Detail) -> [u8; HEADER_LEN] {
+        self.encode(Some(state))
+    }
+
+    #[inline(always)]
+    fn encode(&self, window: Option<Detail>) -> [u8; HEADER_LEN] {
+        let version = if window.is_some() { 2 } else { self.version() };
         let Params { buckets, bits, compact, placement, hasher, key_mode, detail, seed } =
             self.params;
         let (placement, doublings) = match placement {
+            _ if window.is_some() => (WINDOW, [0, 0]),
             Placement::Standard => (0, [0, 0]),
             Placement::Classic => (1, [0, 0]),
             Placement::Growing { doublings, doublings_left } => (2, [doublings, doublings_left]),
@@ -107,14 +134,14 @@ impl Header {
 
         let mut bytes = [0; HEADER_LEN];
         copy_prefix(&mut bytes, &MAGIC);
-        copy_prefix(&mut bytes[VERSION..], &self.version().to_le_bytes());
+        copy_prefix(&mut bytes[VERSION..], &version.to_le_bytes());
         let kinds = [placement, hasher, custom, bits as u8, compact.into(), key_mode as u8];
         copy_prefix(&mut bytes[KINDS..], &kinds);
         copy_prefix(&mut bytes[BUCKETS..], &(buckets as u32).to_le_bytes());
         copy_prefix(&mut bytes[LEN..], &(self.len as u64).to_le_bytes());
         copy_prefix(&mut bytes[SEED..], &seed.to_le_bytes());
         copy_prefix(&mut bytes[DOUBLINGS..], &doublings);
-        if key_mode.has_detail() {
+        if let Some(detail) = window.or(key_mode.has_detail().then_some(detail)) {
             copy_prefix(&mut bytes[DETAIL..], &detail[..4]);
             copy_prefix(&mut bytes[MORE_DETAIL..], &detail[4..]);
         }
@@ -125,15 +152,11 @@ impl Header {
     }
 }
 
-fn parse_params(bytes: &[u8; HEADER_LEN]) -> Result<Params, Error> {
+fn parse_params<const IS_WINDOW: bool>(bytes: &[u8; HEADER_LEN]) -> Result<Params, Error> {
     let [placement, hasher, custom, bits, layout, key_mode] = field(bytes, KINDS);
     let [doublings, doublings_left] = field(bytes, DOUBLINGS);
     let key_mode = KeyMode::from_code(key_mode).ok_or(Error::Invalid(Field::KeyMode))?;
-    let mut detail = [0; 12];
-    if key_mode.has_detail() {
-        copy_prefix(&mut detail[..4], &bytes[DETAIL..]);
-        copy_prefix(&mut detail[4..], &bytes[MORE_DETAIL..]);
-    }
+    let detail = if key_mode.has_detail() { parse_detail(bytes) } else { [0; 12] };
     Ok(Params {
         buckets: u32::from_le_bytes(field(bytes, BUCKETS)) as usize,
         bits: bits.into(),
@@ -143,6 +166,7 @@ fn parse_params(bytes: &[u8; HEADER_LEN]) -> Result<Params, Error> {
             _ => return Err(Error::Invalid(Field::Layout)),
         },
         placement: match placement {
+            _ if IS_WINDOW => Placement::Standard,
             0 => Placement::Standard,
             1 => Placement::Classic,
             2 => Placement::Growing { doublings, doublings_left },
@@ -160,6 +184,14 @@ fn parse_params(bytes: &[u8; HEADER_LEN]) -> Result<Params, Error> {
         detail,
         seed: u128::from_le_bytes(field(bytes, SEED)),
     })
+}
+
+#[inline(always)]
+fn parse_detail(bytes: &[u8; HEADER_LEN]) -> Detail {
+    let mut detail = [0; 12];
+    copy_prefix(&mut detail[..4], &bytes[DETAIL..]);
+    copy_prefix(&mut detail[4..], &bytes[MORE_DETAIL..]);
+    detail
 }
 
 #[inline(always)]

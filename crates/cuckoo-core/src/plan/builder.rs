@@ -24,13 +24,13 @@ pub const DEFAULT_ERROR_RATE: f64 = 0.001;
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Builder {
-    capacity: usize,
-    error_rate: f64,
-    kick_limit: u16,
+    pub(crate) capacity: usize,
+    pub(crate) error_rate: f64,
+    pub(crate) kick_limit: u16,
     #[cfg_attr(not(feature = "alloc"), allow(dead_code))]
     doublings: u32,
     /// All but the size and the width, which follow from the rest.
-    params: Params,
+    pub(crate) params: Params,
 }
 
 impl Builder {

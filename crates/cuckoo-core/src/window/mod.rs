@@ -1,3 +1,179 @@
 //! The filter that forgets.
+//!
+//! Time passes in *periods*, six to a [`Span`]. A slot holds an *entry*: a fingerprint, and the
+//! three-bit *stamp* of the period in which it was last seen. Seven stamps are *live*: those of this
+//! period and the six before. The eighth has *expired*. Its slots count as free, and a *sweep*
+//! empties them before the next period takes that stamp for its own.
+//!
+//! | module | its job |
+//! | --- | --- |
+//! | `entry`, `cells` | entries, and the search for them among the bytes of a table |
+//! | `aged` | makes such a table look like any other to the engine |
+//! | `clock` | counts periods, and says what to sweep |
+//! | this one, `batch`, `image` | the window behind every public type |
+//! | `verbs`, `inline`, `borrowed`, `heap` | the public types |
 
-pub mod exports {}
+#[macro_use]
+mod verbs;
+
+mod aged;
+mod batch;
+mod borrowed;
+mod cells;
+mod clock;
+mod entry;
+#[cfg(feature = "alloc")]
+mod heap;
+mod image;
+mod inline;
+mod sizing;
+mod span;
+
+pub use borrowed::BufferWindow;
+#[cfg(feature = "alloc")]
+pub use heap::HeapWindow;
+pub use inline::WindowFilter;
+pub use sizing::{window_buckets_for, window_buckets_for_kicks, window_keys_for_kicks};
+pub use span::{FixedSpan, Last, Span, Within};
+
+use core::borrow::Borrow;
+use core::fmt;
+
+use aged::{Admission, Admit, Ageless, MakeRoom};
+use cells::{Buckets, BucketsMut};
+use clock::Clock;
+use entry::STAMP_BITS;
+use span::HasSpan;
+
+use crate::filter::Filter;
+use crate::geometry::Geometry;
+use crate::{Full, Key, Params, Scheme, Spot};
+
+/// The filter lends its table, its hashing and its kick limit. It keeps no count of its keys.
+#[repr(C)]
+pub struct Window<T, S: Scheme, P> {
+    span: P,
+    clock: Clock,
+    filter: Filter<T, S>,
+}
+
+impl<T: Buckets, S: Scheme, P: HasSpan> Window<T, S, P> {
+    #[inline(always)]
+    fn contains(&self, key: impl Key) -> bool {
+        self.holds(self.locate(key))
+    }
+
+    #[inline(always)]
+    fn holds(&self, spot: Spot) -> bool {
+        !cells::survey(&self.filter.storage, spot, self.clock.stamp.expired()).found.is_empty()
+    }
+
+    /// The spot's fingerprint is an entry that has yet to be stamped.
+    #[inline(always)]
+    fn locate(&self, key: impl Key) -> Spot {
+        self.geometry().locate(self.filter.hashing.hash(key))
+    }
+
+    #[inline(always)]
+    fn geometry(&self) -> Ageless {
+        Ageless::new(&Params::new(self.buckets() as usize, self.filter.storage.layout().0))
+    }
+
+    #[inline(always)]
+    fn buckets(&self) -> u32 {
+        self.filter.storage.geometry().borrow().buckets()
+    }
+
+    fn count_keys(&self) -> usize {
+        let expired = self.clock.stamp.expired();
+        self.filter.buckets().flatten().filter(|&entry| entry::is_live(entry, expired)).count()
+    }
+
+    fn capacity(&self) -> usize {
+        let room = sizing::entries_for(self.buckets() as usize, self.filter.kick_limit());
+        match self.span.get() {
+            Span::Last(keys) => sizing::keys_within(room, clock::PERIODS).min(keys as usize),
+            Span::Within(ticks) => sizing::keys_within(room, ticks),
+        }
+    }
+
+    fn false_positive_rate(&self) -> f64 {
+        let entries = sizing::peak_entries(self.capacity(), self.span.get().len());
+        let params = self.filter.params();
+        Params { bits: params.bits - STAMP_BITS, ..params }.false_positive_rate(entries)
+    }
+
+    fn debug(&self, name: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (span, params) = (self.span.get(), self.filter.params());
+        f.debug_struct(name).field("span", &span).field("params", &params).finish()
+    }
+}
+
+impl<T: BucketsMut, S: Scheme, P: HasSpan> Window<T, S, P> {
+    /// Whether the key is new. Unless it `renews`, one that is not new changes nothing.
+    #[inline(always)]
+    fn insert(&mut self, key: impl Key, renews: bool) -> Result<bool, Full> {
+        let is_new = self.record(self.locate(key), renews)?;
+        if (is_new || renews) && matches!(self.span.get(), Span::Last(_)) {
+            self.pass(1);
+        }
+        Ok(is_new)
+    }
+
+    #[inline(always)]
+    fn record(&mut self, spot: Spot, renews: bool) -> Result<bool, Full> {
+        let stamp = self.clock.stamp;
+        match cells::briefly(&mut self.filter.storage, Admit { spot, stamp, renews }) {
+            Admission { is_crowded: true, .. } => self.make_room(spot).map(|()| true),
+            Admission { is_new, .. } => Ok(is_new),
+        }
+    }
+
+    #[inline(always)]
+    fn make_room(&mut self, spot: Spot) -> Result<(), Full> {
+        let (geometry, stamp, limit) =
+            (self.geometry(), self.clock.stamp, self.filter.kick_limit());
+        cells::at_length(&mut self.filter.storage, MakeRoom { geometry, spot, stamp, limit })
+    }
+
+    fn tick(&mut self, ticks: u64) {
+        if matches!(self.span.get(), Span::Within(_)) {
+            self.pass(ticks);
+        }
+    }
+
+    /// Moves on by so many keys or ticks.
+    #[inline(always)]
+    fn pass(&mut self, steps: u64) {
+        if !self.clock.pass_quietly(steps, self.span.get().len()) {
+            self.pass_and_sweep(steps);
+        }
+    }
+
+    #[inline(never)]
+    fn pass_and_sweep(&mut self, steps: u64) {
+        for sweep in self.clock.pass(steps, self.span.get().len(), self.buckets()) {
+            if !sweep.buckets.is_empty() {
+                cells::briefly(&mut self.filter.storage, sweep);
+            }
+        }
+    }
+
+    fn reset(&mut self, seed: u128) {
+        self.filter.reset(seed);
+        self.clock = Clock::START;
+    }
+}
+
+impl<T: Clone, S: Scheme, P: Copy> Clone for Window<T, S, P> {
+    fn clone(&self) -> Self {
+        Self { filter: self.filter.clone(), ..*self }
+    }
+}
+
+impl<T: Buckets, S: Scheme, P: HasSpan> PartialEq for Window<T, S, P> {
+    fn eq(&self, other: &Self) -> bool {
+        (self.span.get(), self.clock) == (other.span.get(), other.clock)
+            && self.filter == other.filter
+    }
+}
