@@ -24,12 +24,13 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let whole = read(Cursor::new(text.to_vec()), &layout);
     let trickled = read(Trickle(Cursor::new(text.to_vec()), u64::from(step) + 1), &layout);
     let Ok(text) = str::from_utf8(text) else { return };
-    if text.contains('\u{feff}') || !whole.1 {
+    // A skippable frame of zstd starts like text.
+    if text.contains('\u{feff}') || text.starts_with("P*M") || !whole.1 {
         return;
     }
     // A header that spans lines is whole only if it arrives at once.
     let has_quotes = text.contains('"');
-    if !has_quotes || whole.0.first().is_some_and(|(.., mark)| mark.is_key()) && step == 255 {
+    if !has_quotes || whole.0.first().is_some_and(|(.., mark)| mark.is_key()) {
         assert_eq!(trickled, whole);
     }
     let utf16 = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect();
@@ -83,7 +84,9 @@ fn read(bytes: impl Read + Send + 'static, layout: &Layout) -> Lines {
 fn naive(line: &str, file: &str, layout: &Layout) -> Option<String> {
     match (&layout.field, layout.delimiter) {
         (None, _) => Some(line.into()),
-        (Some(Field::Name(name)), _) if **name == *b"a" && file.starts_with('{') => {
+        (Some(Field::Name(name)), _)
+            if **name == *b"a" && file.starts_with('{') && !file.contains('\0') =>
+        {
             let object: serde_json::Value = serde_json::from_str(line).ok()?;
             object["a"].as_str().map(Into::into)
         }

@@ -5,6 +5,7 @@
 use std::collections::BTreeSet;
 use std::net::IpAddr;
 
+use cuckoo_cli::Form;
 use cuckoo_cli::kinds::{Kind, addresses, domains, hex};
 use cuckoo_std::kind::{self, Detail, IpRange, Query};
 use cuckoo_std::{KeyHasher, KeyMode, Xxh3};
@@ -24,6 +25,15 @@ libfuzzer_sys::fuzz_target!(|line: &[u8]| {
         let found = kind.is_covered(line, &detail, &mut bytes, |key| keys.contains(key));
         assert_eq!(found.ok(), is_stored.then_some(true));
     }
+    // A line that makes its list one of a kind must be an entry of that kind.
+    let is_read = match Form::of(line, &mut Vec::new()) {
+        Form::Range => addresses::read(line).is_ok(),
+        Form::Wildcard | Form::Rule if line.is_ascii() => {
+            domains::read(line, false, |_| {}).is_ok()
+        }
+        _ => true,
+    };
+    assert!(is_read);
     let _ = domains::read(line, true, |_| {});
 
     for mode in [KeyMode::Domains, KeyMode::Addresses] {

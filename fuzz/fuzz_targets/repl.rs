@@ -17,11 +17,11 @@ libfuzzer_sys::fuzz_target!(|script: &[u8]| {
         let mut ask = |line: &[u8]| {
             let mut out = Vec::new();
             // The space keeps the line's first bytes from counting as a byte-order mark.
-            session.run(&[b" ", line].concat()[..], &mut out).ok()?;
+            session.run(&[b" ", line].concat()[..], &mut out).unwrap();
             let out = String::from_utf8(out).unwrap();
-            Some(out.lines().filter(|l| !l.starts_with("  ")).collect::<Vec<_>>().join("\n"))
+            out.lines().filter(|l| !l.starts_with("  ")).collect::<Vec<_>>().join("\n")
         };
-        let Some(answer) = ask(line) else { return assert!(line.contains(&0)) };
+        let answer = ask(line);
         assert_eq!(answer.is_empty(), line.is_empty());
         assert!(!answer.contains('\n') || answer.starts_with("bucket 0:"));
 
@@ -32,7 +32,7 @@ libfuzzer_sys::fuzz_target!(|script: &[u8]| {
             (b"ADD", "OK", _) => held.push(key),
             (b"ADD", "FULL", _) => {
                 for key in &held {
-                    assert_eq!(ask(&[b"CHECK ", *key].concat()).unwrap(), "MAYBE");
+                    assert_eq!(ask(&[b"CHECK ", *key].concat()), "MAYBE");
                 }
             }
             (b"REMOVE", "OK", Some(place)) => drop(held.swap_remove(place)),

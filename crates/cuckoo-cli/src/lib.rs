@@ -21,6 +21,7 @@ use clap::Parser;
 use commands::Command;
 pub use commands::repl::Session;
 pub use exit::is_committing;
+pub use list::Form;
 
 /// Build, query and update cuckoo filters: small files that answer MAYBE or NO for a key.
 #[derive(Debug, Parser)]

@@ -42,7 +42,7 @@ pub fn read(text: &[u8], is_adblock: bool, mut each: impl FnMut(Domain)) -> Resu
 
 fn read_any(text: &[u8], is_adblock: bool, each: &mut impl FnMut(Domain)) -> Result<(), Mark> {
     match Line::of(text) {
-        Line::Name(name) if is_link_local(name) => Err(Mark::Empty),
+        Line::Name(name) if is_link_local(name) && Domain::parse(name).is_err() => Err(Mark::Empty),
         // `banner.gif` and `example.com/ads/` match parts of URLs there.
         Line::Name(name) if is_adblock && !is_bare_name(name) => Err(Mark::Rule),
         // A URL can have blanks in its path, but otherwise they mean a line of a log.

@@ -118,6 +118,8 @@ impl Census {
         let remarks = self.count(|form| matches!(form, Form::Remarked | Form::LikeWildcard));
         let advice = if is_most(Form::Sum) {
             "To take the digests alone, give --hex"
+        } else if self.count(|form| form == Form::Span) * 10 > self.lines {
+            "To match the addresses in its ranges, convert those to CIDR"
         } else if is_most(Form::Record) {
             "If the key is only a part of each line, give -f"
         } else if self.is_all_addresses()

@@ -14,7 +14,7 @@ pub enum Form {
     Address,
     /// A name or an address with a comment after it.
     Remarked,
-    /// `*.zip`, which is a top-level domain or a pattern for files.
+    /// `*.zip` or `.tar.gz`, which is a wildcard or the end of a file's name.
     LikeWildcard,
     Hosts,
     Wildcard,
@@ -24,6 +24,8 @@ pub enum Form {
     LikeRule,
     AdblockTitle,
     Range,
+    /// `192.0.2.0-192.0.2.9`, which no kind takes.
+    Span,
     Digest,
     /// `HASH:COUNT`, with a digest of this many bytes.
     Counted(u8),
@@ -38,12 +40,13 @@ impl Form {
     /// `text` is trimmed and not empty.
     pub fn of(text: &[u8], scratch: &mut Vec<u8>) -> Self {
         match Self::of_entry(text, scratch) {
+            Self::Other if is_span(text) => Self::Span,
             Self::Other if is_record(text) => Self::Record,
             form => form,
         }
     }
 
-    /// Like [`of`](Self::of), but quicker, as a record is just [`Form::Other`].
+    /// Like [`of`](Self::of), but quicker, as a span or a record is just [`Form::Other`].
     pub fn of_entry(text: &[u8], scratch: &mut Vec<u8>) -> Self {
         if is_comment(text) {
             // `#winning` and `!secret` are words in some lists.
@@ -75,6 +78,7 @@ impl Form {
             Line::Name([b'*', b'.', name @ ..]) if Domain::plain(name).is_some() => {
                 Self::LikeWildcard
             }
+            Line::Name([b'.', name @ ..]) if is_host(name) => Self::LikeWildcard,
             Line::Hosts(names) if words(names, b" \t").all(is_listed_host) => Self::Hosts,
             Line::Blocked(name) if is_host(name) => Self::Rule,
             Line::Blocked(_) | Line::Rule => Self::LikeRule,
@@ -100,16 +104,20 @@ fn is_listed_host(word: &[u8]) -> bool {
         || word[0].is_ascii_alphabetic() && Domain::plain(word).is_some()
 }
 
+fn is_span(text: &[u8]) -> bool {
+    let mut words = words(text, b" \t,:-").map(|word| IpRange::plain_v4(word).is_some());
+    text.contains(&b'-') && words.any(|is_address| is_address) && words.next() == Some(true)
+}
+
 fn is_record(text: &[u8]) -> bool {
     let is_key = |word: &[u8]| {
         is_host(word.strip_suffix(b".").unwrap_or(word))
             || IpRange::parse(word).is_ok()
             || word.starts_with(b"http") && Domain::parse(word).is_ok_and(|url| is_host(url.name()))
     };
-    let mut fields = words(text, b" \t,;\"");
     // JSON, or the settings of dnsmasq.
     [&b"{\""[..], b"address=/", b"server=/", b"local=/"].iter().any(|start| text.starts_with(start))
-        || fields.clone().nth(1).is_some() && fields.any(is_key)
+        || words(text, b" \t,;\"").any(|word| word.len() < text.len() && is_key(word))
 }
 
 fn words<'a>(text: &'a [u8], separators: &'a [u8]) -> impl Iterator<Item = &'a [u8]> + Clone {

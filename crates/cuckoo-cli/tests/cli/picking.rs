@@ -58,6 +58,9 @@ fn plain_lists_stay_text_and_so_do_those_with_a_stray_line() {
 fn a_list_that_text_may_not_match_builds_with_a_word_of_advice() {
     for (list, advice) in [
         (names(100) + "*.a.example", "--domains"),
+        (".a.example\n.b.example".into(), "--domains"),
+        ("Some network:192.0.2.0-192.0.2.9".into(), "CIDR"),
+        ("[\n\"a.example\",\n\"b.example\",\n\"c.example\"\n]".into(), "-f"),
         ("*.zip\n*.mov".into(), "--domains"),
         (lines(9, |n| format!("10.0.0.{n} # seen")), "--ips"),
         (String::from_utf8(sample("sums.txt")).unwrap(), "--hex"),
