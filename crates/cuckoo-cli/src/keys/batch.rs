@@ -13,16 +13,27 @@ pub struct Batch<'a, 'text> {
     pub values: &'a mut [&'text [u8]],
     /// A command changes these as it finds that a value is no key.
     pub marks: &'a mut [Mark],
-    /// Whether the values are fields, and not whole lines.
-    pub has_fields: bool,
+    pub place: Place,
+}
+
+/// Where in their lines the values are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    Line,
+    Column(Column),
+    Member,
 }
 
 impl Batch<'_, '_> {
     /// Drops the white space around each value unless `keeps_spaces`, and marks the empty ones.
     #[inline]
     pub fn tidy(&mut self, keeps_spaces: bool) {
-        let nothing = if self.has_fields { Mark::Empty } else { Mark::Blank };
+        let nothing = if self.place == Place::Line { Mark::Blank } else { Mark::Empty };
         for (value, mark) in self.values.iter_mut().zip(&mut *self.marks) {
+            // Nearly every value is tidy already.
+            if let (Some(b'!'..), Some(b'!'..)) = (value.first(), value.last()) {
+                continue;
+            }
             if !keeps_spaces {
                 *value = value.trim_ascii();
             }
@@ -30,6 +41,13 @@ impl Batch<'_, '_> {
                 *mark = nothing;
             }
         }
+    }
+
+    /// How many of the lines have a key.
+    #[inline]
+    pub fn keys(&self) -> usize {
+        let count = |marks: &[Mark]| marks.iter().map(|mark| u16::from(mark.is_key())).sum::<u16>();
+        self.marks.chunks(u16::MAX.into()).map(count).map(usize::from).sum()
     }
 
     /// Passes each value that may be a key to `read`, and takes its mark if it is none.
@@ -45,7 +63,7 @@ impl Batch<'_, '_> {
     }
 }
 
-/// What a line is.
+/// What a line is. It takes two bytes, so that a batch's marks are scanned many at a time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mark {
     /// It has a key.
@@ -88,8 +106,8 @@ pub enum Fault {
     Nul,
     #[error("a CR inside the key: with --verdicts, lines end in LF or CRLF")]
     InnerCr,
-    #[error("there is no {0}")]
-    MissingField(Column),
+    #[error("there are too few fields")]
+    MissingField,
     #[error("a quote is not closed")]
     OpenQuote,
     #[error("a field goes on after its closing quote")]

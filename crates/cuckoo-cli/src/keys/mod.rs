@@ -30,7 +30,7 @@ mod search;
 mod sources;
 mod tally;
 
-pub use batch::{Batch, Fault, Mark};
+pub use batch::{Batch, Fault, Mark, Place};
 pub(crate) use blocks::{Block, Blocks};
 pub use decode::{ReadError, Text, decode};
 pub use heading::{Field, Layout};

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::batch::{Fault, Mark};
+use super::batch::{Fault, Mark, Place};
 use super::field::{Column, Flaw, Split};
 use super::json;
 use super::search::Line;
@@ -28,6 +28,14 @@ pub struct Table {
 }
 
 impl Picker {
+    pub fn place(&self) -> Place {
+        match self {
+            Self::Line => Place::Line,
+            Self::Column(table) => Place::Column(table.column),
+            Self::Member(_) => Place::Member,
+        }
+    }
+
     /// The value in `line`, or what the line is if it has none. Searches are quicker if `line` is a
     /// part of `text`.
     #[inline(always)]
@@ -57,7 +65,7 @@ impl Table {
         match cell.map(|cell| cell.value()) {
             Ok(value) if is_zeek && (*value == *b"-" || *value == *b"(empty)") => Err(Mark::Empty),
             Ok(value) => Ok(value),
-            Err(Flaw::TooFewFields) => Err(Fault::MissingField(self.column).into()),
+            Err(Flaw::TooFewFields) => Err(Fault::MissingField.into()),
             Err(Flaw::OpenQuote) => Err(Fault::OpenQuote.into()),
             Err(Flaw::TextAfterQuote) => Err(Fault::TextAfterQuote.into()),
         }

@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use memchr::{memchr, memmem};
 
-use super::batch::{Batch, Fault, Mark};
+use super::batch::{Batch, Fault, Mark, Place};
 use super::blocks::{Block, Blocks};
 use super::decode::ReadError;
 use super::field::Split;
@@ -159,7 +159,7 @@ impl Chunk {
     pub fn batches(&self, mut each: impl FnMut(&mut Batch)) {
         if self.block.is_long_line {
             let (values, marks) = (&mut [&[][..]], &mut [Fault::LongLine.into()]);
-            return each(&mut Batch { lines: &[&[]], values, marks, has_fields: false });
+            return each(&mut Batch { lines: &[&[]], values, marks, place: Place::Line });
         }
         let ends = if self.is_line_by_line { LineEnds::Lf } else { LineEnds::Any };
         let (mut lines, mut marks) = (Vec::new(), Vec::new());
@@ -174,13 +174,8 @@ impl Chunk {
                 if has_nul || has_cr {
                     mark_strays(&lines, &mut values, &mut marks, has_cr);
                 }
-                let has_fields = !matches!(part.picker, Ok(Picker::Line));
-                each(&mut Batch {
-                    lines: &lines,
-                    values: &mut values,
-                    marks: &mut marks,
-                    has_fields,
-                });
+                let place = part.picker.as_ref().map_or(Place::Line, Picker::place);
+                each(&mut Batch { lines: &lines, values: &mut values, marks: &mut marks, place });
             }
         }
     }

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow, bail};
 use same_file::Handle;
 
-use super::batch::{Batch, Mark};
+use super::batch::{Batch, Mark, Place};
 use super::decode::{Text, decode};
 use super::heading::{Field, Layout};
 use super::reader::Reader;
@@ -144,7 +144,7 @@ impl Source<'_> {
         };
         let (values, marks) = (&mut keys.clone(), &mut vec![Mark::Key; keys.len()]);
         let mut output = J::Output::default();
-        job.work(&mut Batch { lines: &keys, values, marks, has_fields: false }, &mut output)?;
+        job.work(&mut Batch { lines: &keys, values, marks, place: Place::Line }, &mut output)?;
         // The user meant each of these as a key.
         for (key, mark) in keys.iter().zip(marks) {
             let place = || format!("-k {}", String::from_utf8_lossy(key));

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 use memchr::memchr2_iter;
 
-use super::batch::{Batch, Fault, Mark};
+use super::batch::{Batch, Fault, Mark, Place};
 use crate::text::{counted, note};
 
 /// How many bad lines are named. The others are only counted.
@@ -31,12 +31,12 @@ pub struct Counts {
     rules: usize,
     bad: usize,
     /// The first few bad lines, each after the number of lines before it.
-    faults: Vec<(usize, Fault)>,
+    faults: Vec<(usize, Fault, Place)>,
 }
 
 impl Counts {
     pub fn add(&mut self, batch: &Batch, may_span_lines: bool) {
-        let keys = batch.marks.iter().filter(|mark| mark.is_key()).count();
+        let keys = batch.keys();
         self.keys += keys;
         if keys == batch.lines.len() && !may_span_lines {
             self.lines += keys;
@@ -51,7 +51,7 @@ impl Counts {
                 Mark::Bad(fault) => {
                     self.bad += 1;
                     if self.faults.len() < NAMED {
-                        self.faults.push((self.lines, fault));
+                        self.faults.push((self.lines, fault, batch.place));
                     }
                 }
             }
@@ -88,9 +88,16 @@ impl Tally {
     /// Takes the counts of the next lines of the file `name`.
     pub(super) fn add(&mut self, name: &str, counts: Counts) -> Result<()> {
         self.total.keys += counts.keys;
-        for &(before, fault) in counts.faults.iter().take(NAMED.saturating_sub(self.total.bad)) {
-            let place = format!("{name}:{}", self.total.lines + before + 1);
-            let message = self.explain(&place, fault);
+        for &(before, fault, place) in
+            counts.faults.iter().take(NAMED.saturating_sub(self.total.bad))
+        {
+            let line = format!("{name}:{}", self.total.lines + before + 1);
+            let message = match (fault, place) {
+                (Fault::MissingField, Place::Column(column)) => {
+                    format!("{line}: there is no {column}")
+                }
+                _ => self.explain(&line, fault),
+            };
             match self.on_bad {
                 OnBad::Stop if self.may_lack_field(fault) => bail!("{message}. {FIELD_HINT}"),
                 OnBad::Stop => bail!("{message}. To leave such lines out, give --skip-bad"),
@@ -98,7 +105,7 @@ impl Tally {
                 OnBad::Skip => {}
             }
             self.first_bad.get_or_insert(message);
-            self.total.faults.push((0, fault));
+            self.total.faults.push((before, fault, place));
         }
         let total = &mut self.total;
         total.lines += counts.lines;
@@ -109,10 +116,10 @@ impl Tally {
         Ok(())
     }
 
-    pub(super) fn explain(&self, place: &str, fault: Fault) -> String {
+    pub(super) fn explain(&self, line: &str, fault: Fault) -> String {
         match (self.advice)(fault) {
-            Some(advice) => format!("{place}: {fault}. {advice}"),
-            None => format!("{place}: {fault}"),
+            Some(advice) => format!("{line}: {fault}. {advice}"),
+            None => format!("{line}: {fault}"),
         }
     }
 
@@ -138,7 +145,7 @@ impl Tally {
             (Some(_), _) => note(format_args!("cuckoo: {} in all", counted(bad, "bad line"))),
             (None, _) => {}
         }
-        if faults.iter().any(|&(_, fault)| self.may_lack_field(fault)) {
+        if faults.iter().any(|&(_, fault, _)| self.may_lack_field(fault)) {
             note(format_args!("hint: no line had a key of the filter's kind. {FIELD_HINT}"));
         } else if keys == 0 && empty > 0 && self.has_field {
             note("hint: the field was empty or absent in every line. Is the name after -f right?");

@@ -12,6 +12,10 @@ pub fn read(text: &[u8]) -> Result<IpRange, Mark> {
 }
 
 fn before_comment(text: &[u8], error: SpellingError) -> Result<IpRange, Mark> {
+    // This spares most text the search.
+    if text.first().is_some_and(|first| first.is_ascii_alphabetic() && !first.is_ascii_hexdigit()) {
+        return Err(error.into());
+    }
     match (0..text.len()).find(|&at| is_comment(&text[at..])) {
         Some(0) => Err(Mark::Blank),
         Some(at) => Ok(IpRange::parse(&text[..at])?),

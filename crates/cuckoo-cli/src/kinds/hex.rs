@@ -32,8 +32,10 @@ pub enum Notation {
 }
 
 impl Notation {
-    pub fn has_more_than_the_key(self) -> bool {
-        matches!(self, Self::Counted | Self::Sum)
+    /// Whether a filter may hold all of such a line as one key. Release 0.1 stored it so, where the
+    /// count or the name was hex too, and its filters have no `digest_len`.
+    pub fn may_be_stored_whole(self, digest_len: Option<u8>) -> bool {
+        digest_len.is_none() && matches!(self, Self::Counted | Self::Sum)
     }
 }
 

@@ -9,7 +9,7 @@ pub mod hex;
 use cuckoo_std::kind::Detail;
 use cuckoo_std::{KeyMode, Params};
 
-use crate::keys::{Batch, Fault, Mark, is_remark};
+use crate::keys::{Batch, Fault, Mark, Place, is_remark};
 
 /// How the values of lines are read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,7 +44,7 @@ impl Kind {
     #[inline]
     pub fn tidy(self, batch: &mut Batch) {
         batch.tidy(self == Self::Text { keeps_spaces: true });
-        if !batch.has_fields || matches!(self, Self::Text { .. }) {
+        if batch.place == Place::Line || matches!(self, Self::Text { .. }) {
             return;
         }
         for ((line, value), mark) in batch.lines.iter().zip(&*batch.values).zip(&mut *batch.marks) {
@@ -70,9 +70,8 @@ impl Kind {
             Self::Text { .. } => Ok(holds(value)),
             Self::Hex { digest_len } => {
                 scratch.clear();
-                let notation = hex::read(value, digest_len, scratch)?;
-                // Filters of format 1 hold such a line whole, where its count or name was hex too.
-                let may_be_whole = digest_len.is_none() && notation.has_more_than_the_key();
+                let may_be_whole =
+                    hex::read(value, digest_len, scratch)?.may_be_stored_whole(digest_len);
                 Ok(holds(scratch)
                     || may_be_whole && {
                         scratch.clear();
@@ -94,7 +93,7 @@ impl Kind {
 /// Whether a line that starts with `#` is a comment, and not a record such as `#12,a.example`.
 fn is_disabled(line: &[u8], mark: Mark) -> bool {
     let is_hosts_line = || matches!(domains::Line::of(&line[1..]), domains::Line::Hosts(_));
-    matches!(mark, Mark::Bad(Fault::MissingField(_)))
+    matches!(mark, Mark::Bad(Fault::MissingField))
         || mark.is_key() && (is_remark(line) || is_hosts_line())
 }
 

@@ -6,7 +6,7 @@ use std::mem;
 use anyhow::{Context, Result};
 
 use super::census::{Census, Listing, Strays};
-use crate::keys::{Batch, Chunk, Mark, Reader, Source};
+use crate::keys::{Batch, Chunk, Mark, Place, Reader, Source};
 
 /// How much of a file is seen before its kind is chosen.
 const PREVIEW: usize = 1 << 20;
@@ -30,7 +30,7 @@ impl Preview {
         match source {
             Source::Arguments(keys) => {
                 let (values, marks) = (&mut keys.clone(), &mut vec![Mark::Key; keys.len()]);
-                preview.add(&mut Batch { lines: keys, values, marks, has_fields: false });
+                preview.add(&mut Batch { lines: keys, values, marks, place: Place::Line });
             }
             Source::File { name, text, layout } => {
                 let mut start = Vec::new();

@@ -15,7 +15,7 @@ use sha1::Digest as _;
 use super::prefixes::Prefixes;
 use super::table::Table;
 use crate::keys::{Batch, Mark};
-use crate::kinds::Kind;
+use crate::kinds::{Kind, hex};
 
 /// A hash that is taken of each key before it is looked up.
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
@@ -78,36 +78,72 @@ impl Asker {
             None => self.kind.tidy(batch),
         }
         let mut unsettled = Vec::new();
-        if matches!(self.kind, Kind::Text { .. }) && self.digest.is_none() {
-            let found = &mut scratch.found[..];
-            self.table.contains_many(batch.values, |index, answer| found[index] = answer)?;
-        } else {
-            self.list_probes(batch, scratch);
-            let Scratch { found, probes, askers, addresses, address_lines, .. } = scratch;
-            self.table.contains_many(probes, |probe, is_hit| {
-                let Line { index, is_settled_by_hit } = askers[probe];
-                // Without a branch on the answer, which can be as random as a coin.
-                found[index as usize] |= is_hit & is_settled_by_hit;
-                if is_hit & !is_settled_by_hit {
-                    unsettled.push(index as usize);
-                }
-            })?;
-            if !addresses.is_empty() {
-                let answers = self.prefixes.ask(&self.table, addresses)?;
-                address_lines
-                    .iter()
-                    .zip(answers)
-                    .for_each(|(&index, answer)| found[index] = answer);
+        match (self.kind, self.digest) {
+            (Kind::Text { .. }, None) => {
+                let found = &mut scratch.found[..];
+                self.table.contains_many(batch.values, |index, answer| found[index] = answer)?;
             }
+            (Kind::Hex { digest_len }, None) => {
+                self.ask_hex(batch, digest_len, scratch, &mut unsettled)?
+            }
+            _ => self.ask_probes(batch, scratch, &mut unsettled)?,
         }
         if self.table.is_exact() {
-            unsettled.extend((0..batch.lines.len()).filter(|&index| scratch.found[index]));
+            unsettled.extend(
+                (0..batch.lines.len()).filter(|&i| scratch.found[i] && batch.marks[i].is_key()),
+            );
         }
         unsettled.dedup();
         for index in unsettled {
             scratch.found[index] = self.ask_again(batch.values[index], &mut scratch.bytes)?;
         }
         Ok(&scratch.found)
+    }
+
+    /// Decodes all keys before any is hashed, as a hash would wait for bytes just written.
+    fn ask_hex(
+        &self,
+        batch: &mut Batch,
+        digest_len: Option<u8>,
+        scratch: &mut Scratch,
+        unsettled: &mut Vec<usize>,
+    ) -> Result<()> {
+        let Scratch { found, bytes, .. } = scratch;
+        let mut places = vec![0..0; found.len()];
+        bytes.clear();
+        batch.read_keys(|index, value| {
+            let start = bytes.len();
+            if hex::read(value, digest_len, bytes)?.may_be_stored_whole(digest_len) {
+                unsettled.push(index);
+            }
+            places[index] = start..bytes.len();
+            Ok(())
+        });
+        let keys: Vec<_> = places.into_iter().map(|place| &bytes[place]).collect();
+        self.table.contains_many(&keys, |index, answer| found[index] = answer)
+    }
+
+    fn ask_probes(
+        &self,
+        batch: &mut Batch,
+        scratch: &mut Scratch,
+        unsettled: &mut Vec<usize>,
+    ) -> Result<()> {
+        self.list_probes(batch, scratch);
+        let Scratch { found, probes, askers, addresses, address_lines, .. } = scratch;
+        self.table.contains_many(probes, |probe, is_hit| {
+            let Line { index, is_settled_by_hit } = askers[probe];
+            // Without a branch on the answer, which can be as random as a coin.
+            found[index as usize] |= is_hit & is_settled_by_hit;
+            if is_hit & !is_settled_by_hit {
+                unsettled.push(index as usize);
+            }
+        })?;
+        if !addresses.is_empty() {
+            let answers = self.prefixes.ask(&self.table, addresses)?;
+            address_lines.iter().zip(answers).for_each(|(&index, answer)| found[index] = answer);
+        }
+        Ok(())
     }
 
     fn list_probes(&self, batch: &mut Batch, scratch: &mut Scratch) {

@@ -50,17 +50,21 @@ impl Printer {
         Answers { text, selected, picks }: &mut Answers,
     ) {
         picks.resize(found.len(), 0);
-        let (mut picked, mut headers) = (0, 0);
-        for (index, (mark, &found)) in batch.marks.iter().zip(found).enumerate() {
-            // Without a branch on the answer, which can be as random as a coin.
+        let (mut picked, mut headers, wanted) = (0, 0, self.wanted);
+        // Without a branch on the answer, which can be as random as a coin.
+        let mut pick = |index, is_picked| {
             picks[picked] = index;
-            picked += usize::from(if mark.is_key() {
-                found == self.wanted
-            } else {
-                let is_header = *mark == Mark::Header && self.prints_header;
+            picked += usize::from(is_picked);
+        };
+        if batch.keys() == found.len() {
+            found.iter().enumerate().for_each(|(index, &found)| pick(index, found == wanted));
+        } else {
+            for (index, (&mark, &found)) in batch.marks.iter().zip(found).enumerate() {
+                let is_header = mark == Mark::Header && self.prints_header;
                 headers += usize::from(is_header);
-                is_header || *mark == Mark::Empty && !self.wanted
-            });
+                let is_absent = mark == Mark::Empty && !wanted;
+                pick(index, mark.is_key() & (found == wanted) | is_absent | is_header);
+            }
         }
         *selected += (picked - headers) as u64;
         match self.print {
