@@ -1,17 +1,18 @@
 //! The window against what programs use in its place. With `endure`, ten billion keys through a
 //! small one.
 //!
-//! Every contender checks and records the same keys with the same hash, in a window that is already
-//! full. The filters are sized for an error rate of 0.1%.
+//! Every contender checks and records the same keys, in a window that is already full. The filters
+//! are sized for an error rate of 0.1%. The peers run with the hash that they come with, and again
+//! with the window's.
 
 use std::collections::{HashSet, VecDeque};
-use std::hash::{BuildHasherDefault, Hasher};
+use std::hash::{BuildHasher, BuildHasherDefault, Hasher, RandomState};
 use std::hint::black_box;
 use std::mem;
 use std::time::Instant;
 
 use cuckoo_std::{Builder, HeapWindow, KeyHasher, Xxh3};
-use fastbloom::BloomFilter;
+use fastbloom::{BloomFilter, DefaultHasher};
 
 const RATE: f64 = 0.001;
 
@@ -23,6 +24,7 @@ const BLOCK: usize = 4096;
 struct OneShot(u64);
 
 impl Hasher for OneShot {
+    #[inline]
     fn write(&mut self, bytes: &[u8]) {
         self.0 = Xxh3::hash(bytes, 1);
     }
@@ -31,6 +33,8 @@ impl Hasher for OneShot {
         self.0
     }
 }
+
+type SameHash = BuildHasherDefault<OneShot>;
 
 /// Checks and records each key of a block, and counts the new ones.
 type Contender = Box<dyn FnMut(&[u64]) -> usize>;
@@ -50,7 +54,8 @@ fn batches(last: usize) -> Contender {
 }
 
 /// A key goes into the newer filter. When that has a window of keys, the older starts afresh.
-fn two_blooms(last: usize) -> Contender {
+fn two_blooms<H: BuildHasher + Default + 'static>(last: usize) -> Contender {
+    let hasher = H::default();
     let bloom = || BloomFilter::with_false_pos(RATE / 2.0).expected_items(last);
     let (mut newer, mut older, mut count) = (bloom(), bloom(), 0);
     let mut is_new = move |key: u64| {
@@ -60,15 +65,15 @@ fn two_blooms(last: usize) -> Contender {
             count = 0;
         }
         count += 1;
-        let hash = Xxh3::hash(&key.to_le_bytes(), 1);
+        let hash = hasher.hash_one(key);
         !(newer.insert_hash(hash) || older.contains_hash(hash))
     };
     Box::new(move |keys| keys.iter().filter(|&&key| is_new(key)).count())
 }
 
 /// It is spared renewals, which would need a count for each key.
-fn set_and_queue(last: usize) -> Contender {
-    let mut set = HashSet::with_capacity_and_hasher(last + 1, BuildHasherDefault::<OneShot>::new());
+fn set_and_queue<H: BuildHasher + Default + 'static>(last: usize) -> Contender {
+    let mut set = HashSet::with_capacity_and_hasher(last + 1, H::default());
     let mut queue = VecDeque::with_capacity(last + 1);
     let mut is_new = move |key: u64| {
         let is_new = set.insert(key);
@@ -110,7 +115,15 @@ impl Stream {
 }
 
 fn race(last: usize, repeats: f32) {
-    let times = [single_calls, batches, two_blooms, set_and_queue].map(|make| {
+    let contenders = [
+        two_blooms::<DefaultHasher>,
+        set_and_queue::<RandomState>,
+        two_blooms::<SameHash>,
+        set_and_queue::<SameHash>,
+        single_calls,
+        batches,
+    ];
+    let times = contenders.map(|make| {
         let rng = fastrand::Rng::with_seed(1);
         let mut stream = Stream { rng, next: 1 << 40, reach: last as u64 / 4, repeats };
         let mut contender = make(last);
@@ -120,15 +133,9 @@ fn race(last: usize, repeats: f32) {
         let rounds = (0..(5_000_000 / keys).max(1)).map(|_| stream.feed(&mut contender, keys));
         let (time, new) = rounds.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
         assert!((new + f64::from(repeats) - 1.0).abs() < 0.01, "{new} of the keys were new");
-        time
+        format!("{time:.1}")
     });
-    let [single, batch, blooms, set] = times;
-    let (best, repeats) = (blooms.min(set), repeats * 100.0);
-    println!(
-        "| {last} | {repeats}% | {blooms:.1} | {set:.1} | {single:.1} ({:.1}x) | {batch:.1} ({:.1}x) |",
-        best / single,
-        best / batch
-    );
+    println!("| {last} | {}% | {} |", repeats * 100.0, times.join(" | "));
 }
 
 /// Asks for each key at the last moment at which it must be known.
@@ -158,10 +165,9 @@ fn main() {
         let [last, kicks, billions] = numbers.try_into().unwrap_or([1500, 500, 10]);
         return endure(last, kicks as u16, billions);
     }
-    println!(
-        "| window | repeats | two `fastbloom` | `HashSet` and queue | single calls | batches |"
-    );
-    println!("| --- | --- | --- | --- | --- | --- |");
+    let peers = "Blooms | set | Blooms, XXH3 | set, XXH3";
+    println!("| window | repeats | {peers} | single calls | batches |");
+    println!("{}|", "| --- ".repeat(8));
     for last in if numbers.is_empty() { vec![1000, 1_000_000, 50_000_000] } else { numbers } {
         for repeats in [0.0, 0.5] {
             race(last as usize, repeats);

@@ -50,10 +50,12 @@ pub struct Aged<C> {
     pub stamp: Stamp,
 }
 
-/// What became of a key without any kick.
+/// Where a key can go without any kick.
 pub struct Admission {
+    /// That of its entry, or else a free one. If it is crowded, some slot of its buckets.
+    pub slot: Slot,
     pub is_new: bool,
-    /// It is new and its buckets are full, so nothing has changed.
+    /// It is new, and its buckets are full.
     pub is_crowded: bool,
 }
 
@@ -72,21 +74,24 @@ impl<C: Cells> Aged<C> {
     fn if_live(&self, entry: Entry) -> Entry {
         if is_live(entry, self.stamp.expired()) { entry } else { EMPTY }
     }
-}
 
-impl<C: CellsMut> Aged<C> {
-    /// Renews the key's entry or gives it a free slot, with no branch on which.
+    /// There is no branch on whether the key is new, which can be a coin toss.
     #[inline(always)]
-    pub fn admit(&mut self, spot: Spot, renews: bool) -> Admission {
+    pub fn admission(&self, spot: Spot) -> Admission {
         let Survey { found, free } = self.survey(spot.buckets(), spot.fingerprint);
         let is_new = found.is_empty();
         let choices = select_unpredictable(is_new, free, found);
-        let (slot, is_crowded) = (in_emptier(spot.buckets(), choices), choices.is_empty());
-        if is_new || renews {
-            let (old, new) = (self.cells.entry(slot), spot.fingerprint | self.stamp.get());
-            self.cells.set(slot, select_unpredictable(is_crowded, old, new));
+        Admission {
+            slot: in_emptier(spot.buckets(), choices),
+            is_new,
+            is_crowded: choices.is_empty(),
         }
-        Admission { is_new, is_crowded }
+    }
+
+    /// The spot with this period's stamp on its entry.
+    #[inline(always)]
+    pub fn stamped(&self, spot: Spot) -> Spot {
+        Spot { fingerprint: spot.fingerprint | self.stamp.get(), ..spot }
     }
 }
 
@@ -129,7 +134,7 @@ impl<C: Cells> Table for Aged<C> {
         if wanted == EMPTY { free } else { found }
     }
 
-    /// A bucket mostly has a leaver, so this stops at the first refuges that show one.
+    /// Only the first of them, which is all that a kick needs.
     #[inline(always)]
     fn leavers(&self, buckets: [u32; 2], geometry: &impl Geometry) -> Slots {
         let slots = if buckets[0] == buckets[1] { SLOTS } else { 2 * SLOTS };
@@ -140,15 +145,12 @@ impl<C: Cells> Table for Aged<C> {
             };
             return (0..slots as u32).find(has_room).map_or(Slots::NONE, |n| Slots(1 << n));
         }
-        let refuges = geometry.refuges(buckets, self.cells.entries(buckets));
-        for n in (0..slots).step_by(SLOTS) {
-            let free = self.free([refuges[n], refuges[n + 1]]).0
-                | self.free([refuges[n + 2], refuges[n + 3]]).0 << (2 * SLOTS);
-            if free != 0 {
-                return Slots(1 << (n + free.trailing_zeros() as usize / SLOTS));
-            }
+        let [a, b, c, d, e, f, g, h] = geometry.refuges(buckets, self.cells.entries(buckets));
+        let mut free = self.free([a, b]).0 | self.free([c, d]).0 << 8;
+        if slots > SLOTS {
+            free |= self.free([e, f]).0 << 16 | self.free([g, h]).0 << 24;
         }
-        Slots::NONE
+        Slots(1 << (free.trailing_zeros() / 4) & 0xff)
     }
 
     #[inline(always)]
@@ -184,7 +186,8 @@ impl<C: CellsMut> TableMut for Aged<C> {
     }
 }
 
-/// [`Aged::admit`] as a task.
+/// Renews a key's entry or gives it a free slot, and says whether it is new. `None` if it is
+/// crowded.
 pub struct Admit {
     pub spot: Spot,
     pub stamp: Stamp,
@@ -192,11 +195,18 @@ pub struct Admit {
 }
 
 impl Task for Admit {
-    type Output = Admission;
+    type Output = Option<bool>;
 
     #[inline(always)]
-    fn run(self, cells: impl CellsMut) -> Admission {
-        Aged { cells, stamp: self.stamp }.admit(self.spot, self.renews)
+    fn run(self, cells: impl CellsMut) -> Option<bool> {
+        let mut table = Aged { cells, stamp: self.stamp };
+        let Admission { slot, is_new, is_crowded: false } = table.admission(self.spot) else {
+            return None;
+        };
+        if is_new || self.renews {
+            table.cells.set(slot, table.stamped(self.spot).fingerprint);
+        }
+        Some(is_new)
     }
 }
 
@@ -214,7 +224,8 @@ impl Task for MakeRoom {
     #[inline(always)]
     fn run(self, cells: impl CellsMut) -> Self::Output {
         let Self { geometry, spot, stamp, limit } = self;
-        let spot = Spot { fingerprint: spot.fingerprint | stamp.get(), ..spot };
-        Engine { table: Aged { cells, stamp }, geometry: &geometry }.kick(spot, limit, no_trace)
+        let table = Aged { cells, stamp };
+        let spot = table.stamped(spot);
+        Engine { table, geometry: &geometry }.kick(spot, limit, no_trace)
     }
 }

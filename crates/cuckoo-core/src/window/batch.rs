@@ -1,6 +1,7 @@
 //! A window's operations on many keys, which run a chunk behind the hashing as a filter's do.
 
 use core::convert::Infallible;
+use core::hint::select_unpredictable;
 use core::ops::Range;
 
 use super::aged::{Admission, Aged, Ageless};
@@ -9,7 +10,7 @@ use super::entry::Stamp;
 use super::span::HasSpan;
 use super::{Span, Window};
 use crate::arch::set_bits;
-use crate::engine::{CACHED_BUCKETS, CHUNK, Chunk, Engine};
+use crate::engine::{CACHED_BUCKETS, CHUNK, Chunk, Engine, no_trace};
 use crate::filter::{Locator, pipeline};
 use crate::table::Table;
 use crate::{Full, Key, Scheme};
@@ -56,7 +57,7 @@ impl<T: BucketsMut, S: Scheme, P: HasSpan> Window<T, S, P> {
             |now, next| {
                 let Outcome { new, refused } = self.insert_chunk(now, next);
                 for i in 0..now.len() {
-                    let is_refused = refused >> i & 1 == 1;
+                    let is_refused = refused != 0 && refused >> i & 1 == 1;
                     each(
                         done + i,
                         if is_refused { Err(Full::Crowded) } else { Ok(new >> i & 1 == 1) },
@@ -120,10 +121,15 @@ impl Task for InsertRun<'_> {
         let (is_large, mut outcome, mut waiting) =
             (engine.outgrows(CACHED_BUCKETS), Outcome::default(), 0);
         for i in keys.start..keys.end.min(CHUNK) {
+            let (table, spot) = (&mut engine.table, now.spots.get(i));
             if is_large {
-                engine.prefetch(next.spots.get(i));
+                table.prefetch(next.spots.firsts[i]);
+                table.prefetch(next.spots.seconds[i]);
             }
-            let Admission { is_new, is_crowded } = engine.table.admit(now.spots.get(i), true);
+            let Admission { slot, is_new, is_crowded } = table.admission(spot);
+            // A crowded key writes back what is there, which is quicker than a branch.
+            let (old, new) = (table.cells.entry(slot), table.stamped(spot).fingerprint);
+            table.cells.set(slot, select_unpredictable(is_crowded, old, new));
             outcome.new |= u64::from(is_new) << i;
             waiting |= u64::from(is_crowded) << i;
         }
@@ -131,13 +137,12 @@ impl Task for InsertRun<'_> {
             engine.rehearse(now.spots, waiting);
         }
         for i in set_bits(waiting) {
-            let mut spot = now.spots.get(i);
-            let is_repeat = engine.table.holds(spot);
-            spot.fingerprint |= stamp.get();
-            let is_refused =
-                !is_repeat && engine.kick(spot, limit, crate::engine::no_trace).is_err();
-            outcome.new ^= u64::from(is_repeat || is_refused) << i;
-            outcome.refused |= u64::from(is_refused) << i;
+            let spot = engine.table.stamped(now.spots.get(i));
+            if engine.table.holds(spot) {
+                outcome.new ^= 1 << i;
+            } else if engine.kick(spot, limit, no_trace).is_err() {
+                outcome = Outcome { new: outcome.new ^ 1 << i, refused: outcome.refused | 1 << i };
+            }
         }
         outcome
     }

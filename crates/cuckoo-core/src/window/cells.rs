@@ -109,8 +109,9 @@ pub fn at_length<K: Task>(storage: &mut impl BucketsMut, task: K) -> K::Output {
     )
 }
 
+/// Whether the slots have 16 bits.
 #[inline(always)]
-fn has_lanes(storage: &impl Storage) -> bool {
+pub fn has_lanes(storage: &impl Storage) -> bool {
     storage.layout().0 == 16
 }
 
@@ -211,7 +212,10 @@ impl CellsMut for Lanes<&mut [u8]> {
         let part = buckets.get_mut(sweep.buckets.start as usize..sweep.buckets.end as usize);
         for lane in part.unwrap_or_default().as_flattened_mut().as_chunks_mut().0 {
             let entry = u16::from_le_bytes(*lane);
-            *lane = if sweep.empties(entry) { 0 } else { entry }.to_le_bytes();
+            // Storing every lane vectorises, and skipping most is quicker without vectors.
+            if arch::HAS_WIDE_WORDS || sweep.empties(entry) {
+                *lane = if sweep.empties(entry) { 0 } else { entry }.to_le_bytes();
+            }
         }
     }
 }

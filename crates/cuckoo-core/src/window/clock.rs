@@ -50,8 +50,13 @@ impl Clock {
         // Two spans are more than a round of the stamps.
         let mut phase = u64::from(self.phase) + steps.min(2 * u64::from(span)) * u64::from(PERIODS);
         let mut periods = 0;
-        while phase >= span.into() {
-            (phase, periods) = (phase - u64::from(span), periods + 1);
+        // Long division. A loop of subtractions would be compiled to a call of a large routine.
+        let (mut many, mut length) = (Stamp::COUNT, u64::from(span) * u64::from(Stamp::COUNT));
+        while many > 0 {
+            if phase >= length {
+                (phase, periods) = (phase - length, periods + many);
+            }
+            (many, length) = (many / 2, length / 2);
         }
         *self = Self { phase: phase as u32, stamp: self.stamp.after(periods) };
         let (old, new) = match periods {

@@ -39,7 +39,7 @@ pub use span::{FixedSpan, Last, Span, Within};
 use core::borrow::Borrow;
 use core::fmt;
 
-use aged::{Admission, Admit, Ageless, MakeRoom};
+use aged::{Admit, Ageless, MakeRoom};
 use cells::{Buckets, BucketsMut};
 use clock::Clock;
 use entry::STAMP_BITS;
@@ -60,18 +60,13 @@ pub struct Window<T, S: Scheme, P> {
 impl<T: Buckets, S: Scheme, P: HasSpan> Window<T, S, P> {
     #[inline(always)]
     fn contains(&self, key: impl Key) -> bool {
-        self.holds(self.locate(key))
+        self.holds(self.geometry().locate(self.filter.hashing.hash(key)))
     }
 
+    /// A spot's fingerprint is an entry that has yet to be stamped.
     #[inline(always)]
     fn holds(&self, spot: Spot) -> bool {
         !cells::survey(&self.filter.storage, spot, self.clock.stamp.expired()).found.is_empty()
-    }
-
-    /// The spot's fingerprint is an entry that has yet to be stamped.
-    #[inline(always)]
-    fn locate(&self, key: impl Key) -> Spot {
-        self.geometry().locate(self.filter.hashing.hash(key))
     }
 
     #[inline(always)]
@@ -113,7 +108,12 @@ impl<T: BucketsMut, S: Scheme, P: HasSpan> Window<T, S, P> {
     /// Whether the key is new. Unless it `renews`, one that is not new changes nothing.
     #[inline(always)]
     fn insert(&mut self, key: impl Key, renews: bool) -> Result<bool, Full> {
-        let is_new = self.record(self.locate(key), renews)?;
+        let hash = self.filter.hashing.hash(key);
+        let is_new = if cells::has_lanes(&self.filter.storage) {
+            self.record(hash, renews)?
+        } else {
+            self.record_out_of_line(hash, renews)?
+        };
         if (is_new || renews) && matches!(self.span.get(), Span::Last(_)) {
             self.pass(1);
         }
@@ -121,19 +121,21 @@ impl<T: BucketsMut, S: Scheme, P: HasSpan> Window<T, S, P> {
     }
 
     #[inline(always)]
-    fn record(&mut self, spot: Spot, renews: bool) -> Result<bool, Full> {
-        let stamp = self.clock.stamp;
-        match cells::briefly(&mut self.filter.storage, Admit { spot, stamp, renews }) {
-            Admission { is_crowded: true, .. } => self.make_room(spot).map(|()| true),
-            Admission { is_new, .. } => Ok(is_new),
+    fn record(&mut self, hash: u64, renews: bool) -> Result<bool, Full> {
+        let (geometry, stamp) = (self.geometry(), self.clock.stamp);
+        let spot = geometry.locate(hash);
+        let admit = Admit { spot, stamp, renews };
+        if let Some(is_new) = cells::briefly(&mut self.filter.storage, admit) {
+            return Ok(is_new);
         }
+        let kicks = MakeRoom { geometry, spot, stamp, limit: self.filter.kick_limit() };
+        cells::at_length(&mut self.filter.storage, kicks).map(|()| true)
     }
 
-    #[inline(always)]
-    fn make_room(&mut self, spot: Spot) -> Result<(), Full> {
-        let (geometry, stamp, limit) =
-            (self.geometry(), self.clock.stamp, self.filter.kick_limit());
-        cells::at_length(&mut self.filter.storage, MakeRoom { geometry, spot, stamp, limit })
+    /// This leaves the caller's loop small, and with constants for the usual width.
+    #[inline(never)]
+    fn record_out_of_line(&mut self, hash: u64, renews: bool) -> Result<bool, Full> {
+        self.record(hash, renews)
     }
 
     fn tick(&mut self, ticks: u64) {
@@ -154,7 +156,7 @@ impl<T: BucketsMut, S: Scheme, P: HasSpan> Window<T, S, P> {
     fn pass_and_sweep(&mut self, steps: u64) {
         for sweep in self.clock.pass(steps, self.span.get().len(), self.buckets()) {
             if !sweep.buckets.is_empty() {
-                cells::briefly(&mut self.filter.storage, sweep);
+                cells::at_length(&mut self.filter.storage, sweep);
             }
         }
     }

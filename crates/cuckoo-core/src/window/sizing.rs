@@ -78,9 +78,9 @@ impl Builder {
         let entries = peak_entries(self.capacity, span.len());
         let params = Params { buckets: buckets_for(entries, self.kick_limit), ..self.params };
         super::image::check(&params, span)?;
-        let load = entries as f64 / (params.buckets * SLOTS) as f64;
-        // Sixteen bits are the quickest, so a small window does not trade them for its slack.
-        let bits = params.narrowest_bits(self.error_rate, load.max(0.89))? + STAMP_BITS;
+        // The rate holds even if a window by ticks is overfilled.
+        let load = if matches!(span, Span::Last(_)) { 0.9 } else { 1.0 };
+        let bits = params.narrowest_bits(self.error_rate, load)? + STAMP_BITS;
         if bits > MAX_BITS { Err(Error::ErrorRate) } else { Ok(Params { bits, ..params }) }
     }
 }
