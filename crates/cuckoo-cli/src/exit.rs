@@ -59,6 +59,9 @@ fn hint(error: &anyhow::Error) -> Option<&'static str> {
         StoreError::Filter(_, LoadError::Image(Error::NotAnImage)) => {
             Some("are the arguments swapped? The filter comes first, and then the files of keys")
         }
+        StoreError::Filter(_, LoadError::Image(Error::Window)) => {
+            Some("a window is for `cuckoo uniq --state` and `cuckoo info`")
+        }
         StoreError::Filter(_, LoadError::Image(Error::Mismatch(Field::Hasher))) => {
             Some("the filter has a custom hasher, which only the program that made it knows")
         }

@@ -1,19 +1,22 @@
 //! `cuckoo info`
 
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, Read, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use cuckoo_std::kind::{self, SUBDOMAINS};
 use cuckoo_std::ledger::{LedgerHeader, Store};
 use cuckoo_std::{
-    GrowableFilter, HEADER_LEN, HasherId, HeapFilter, KeyMode, Params, Placement, SLOTS,
+    Error, GrowableFilter, HEADER_LEN, HasherId, Header, HeapFilter, KeyMode, Params, Placement,
+    SLOTS,
 };
 
+use super::uniq::describe::describe;
 use crate::exit::Status;
 use crate::text::{count, keys, percent, size, write_rows};
 
-/// Check a filter and its ledger, and describe them
+/// Check a filter and its ledger, or a window, and describe them
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Info {
@@ -36,8 +39,23 @@ Examples:
 
 impl Info {
     pub fn run(self) -> Result<Status> {
-        let (filter, ledger) = if self.filter.as_os_str() == "-" {
-            (HeapFilter::read_all(io::stdin().lock()).context("(standard input)")?, None)
+        let is_stdin = self.filter.as_os_str() == "-";
+        let name =
+            || if is_stdin { "(standard input)".into() } else { self.filter.display().to_string() };
+        let mut input: Box<dyn Read> = match is_stdin {
+            true => Box::new(io::stdin()),
+            false => Box::new(File::open(&self.filter).with_context(name)?),
+        };
+        // A pipe can be read only once, so the header that tells a window apart is kept.
+        let mut header = Vec::new();
+        input.by_ref().take(HEADER_LEN as u64).read_to_end(&mut header).with_context(name)?;
+        let input = header.chain(input);
+        if Header::parse(&header) == Err(Error::Window) {
+            describe(input, self.json, self.show_seed).with_context(name)?;
+            return Ok(Status::Success);
+        }
+        let (filter, ledger) = if is_stdin || !self.filter.is_file() {
+            (HeapFilter::read_all(input).with_context(name)?, None)
         } else {
             Store::at(&self.filter)?.inspect()?
         };
@@ -107,7 +125,7 @@ impl Facts {
             ("scheme", self.scheme().into()),
             ("hasher", hasher.to_string()),
             ("seed", self.seed.clone().unwrap_or("secret (--show-seed prints it)".into())),
-            ("key mode", format!("{}{}", self.key_mode(), self.kind_in_words())),
+            ("key mode", format!("{}{}", name_of(self.params.key_mode), self.kind_in_words())),
             ("format", self.format.to_string()),
             ("ledger", if self.ledger.is_some() { "in step" } else { "none" }.into()),
         ];
@@ -143,7 +161,7 @@ impl Facts {
             ("scheme", quoted(self.scheme())),
             ("hasher", quoted(&self.params.hasher.to_string())),
             ("seed", or_null(self.seed.as_deref().map(quoted))),
-            ("key_mode", quoted(self.key_mode())),
+            ("key_mode", quoted(name_of(self.params.key_mode))),
             ("probes", self.probes().to_string()),
             ("subdomains", self.has_subdomains().to_string()),
             ("digest_bytes", or_null(self.digest_len().map(|len| len.to_string()))),
@@ -193,17 +211,17 @@ impl Facts {
             Placement::Growing { .. } | Placement::Grown { .. } => "growing",
         }
     }
+}
 
-    fn key_mode(&self) -> &'static str {
-        match self.params.key_mode {
-            KeyMode::Raw => "raw",
-            KeyMode::Hex | KeyMode::Digests => "hex",
-            KeyMode::Trimmed | KeyMode::TrimmedV1 => "trimmed",
-            KeyMode::IgnoreCase | KeyMode::IgnoreCaseV1 => "ignore-case",
-            KeyMode::RawIgnoreCase | KeyMode::RawIgnoreCaseV1 => "raw-ignore-case",
-            KeyMode::Verbatim => "verbatim",
-            KeyMode::Domains => "domains",
-            KeyMode::Addresses => "ips",
-        }
+pub(super) fn name_of(key_mode: KeyMode) -> &'static str {
+    match key_mode {
+        KeyMode::Raw => "raw",
+        KeyMode::Hex | KeyMode::Digests => "hex",
+        KeyMode::Trimmed | KeyMode::TrimmedV1 => "trimmed",
+        KeyMode::IgnoreCase | KeyMode::IgnoreCaseV1 => "ignore-case",
+        KeyMode::RawIgnoreCase | KeyMode::RawIgnoreCaseV1 => "raw-ignore-case",
+        KeyMode::Verbatim => "verbatim",
+        KeyMode::Domains => "domains",
+        KeyMode::Addresses => "ips",
     }
 }

@@ -15,6 +15,7 @@ mod remove;
 pub mod repl;
 mod shape;
 mod sync;
+mod uniq;
 mod update;
 
 use anyhow::Result;
@@ -25,6 +26,7 @@ use crate::exit::Status;
 pub enum Command {
     Build(build::Build),
     Check(check::Check),
+    Uniq(uniq::Uniq),
     Add(add::Add),
     Remove(remove::Remove),
     Merge(merge::Merge),
@@ -43,6 +45,7 @@ impl Command {
         match self {
             Self::Build(command) => command.run(),
             Self::Check(command) => command.run(),
+            Self::Uniq(command) => command.run(),
             Self::Add(command) => command.run(),
             Self::Remove(command) => command.run(),
             Self::Merge(command) => command.run(),

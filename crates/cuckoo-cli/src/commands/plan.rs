@@ -10,6 +10,7 @@ use cuckoo_std::{
 };
 
 use super::shape::{self, Width};
+use super::uniq::plan::Wish;
 use crate::exit::Status;
 use crate::number;
 use crate::text::{count, keys, percent, size, write_rows};
@@ -40,13 +41,18 @@ pub struct Plan {
     #[arg(long, value_name = "N", default_value_t = MAX_KICKS)]
     #[arg(value_parser = clap::value_parser!(u16).range(..=i64::from(MAX_KICKS)))]
     kick_limit: u16,
+
+    /// Plan a sliding window over the last keys. --bits is then a slot's, three of them its age
+    #[arg(long, conflicts_with = "compact")]
+    window: bool,
 }
 
 const EXAMPLES: &str = "\
 Examples:
   cuckoo plan --capacity 10M --error-rate 0.01%     how large?
   cuckoo plan --memory 8KiB --error-rate 1%         how many keys?
-  cuckoo plan --memory 8KiB --capacity 3000         how accurate?";
+  cuckoo plan --memory 8KiB --capacity 3000         how accurate?
+  cuckoo plan --window --memory 4KiB                how long a window?";
 
 /// The layouts that an inline filter can have, by size: name, width and whether it is compact.
 const LAYOUTS: [(&str, u32, bool); 7] = [
@@ -73,6 +79,11 @@ impl Plan {
             bail!(
                 "--memory takes the place of the capacity or of the error rate: give two of them"
             );
+        }
+        if self.window {
+            let Self { capacity, memory, ref width, hasher, kick_limit, .. } = self;
+            Wish { capacity, memory, width, hasher, kick_limit }.print()?;
+            return Ok(Status::Success);
         }
         let any_width = (MIN_BITS..=MAX_BITS).map(|bits| (bits, asked.compact));
         let params = self.choose(asked, any_width).with_context(|| match self.capacity {
@@ -148,7 +159,7 @@ fn describe(params: Params, capacity: usize) -> Result<[(&'static str, String); 
     ])
 }
 
-fn weigh(bytes: usize, capacity: usize) -> String {
+pub(super) fn weigh(bytes: usize, capacity: usize) -> String {
     let bits = bytes as f64 * 8.0 / capacity as f64;
     format!("{} ({} bytes, {bits:.2} bits per key)", size(bytes), count(bytes))
 }

@@ -44,7 +44,7 @@ pub struct Sources {
 
     /// Count the lines that cannot be read, and go on as if they were not there
     #[arg(long, help_heading = INPUT)]
-    skip_bad: bool,
+    pub skip_bad: bool,
 }
 
 const INPUT: &str = "Input";
@@ -78,6 +78,17 @@ impl Sources {
             }
         }
         Ok(true)
+    }
+
+    /// The options that pick the key out of a line, in one spelling.
+    pub fn key_options(&self) -> String {
+        let field = match &self.field {
+            None => return "the whole line".into(),
+            Some(Field::Number(number)) => number.to_string(),
+            Some(Field::Name(name)) => String::from_utf8_lossy(name).into(),
+        };
+        let delimiter = self.delimiter.map(|it| format!(" --delimiter {}", it.escape_ascii()));
+        format!("--field {field}{}", delimiter.unwrap_or_default())
     }
 
     /// A tally that does this about bad lines, unless the user has asked to skip them.

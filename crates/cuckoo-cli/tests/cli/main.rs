@@ -22,4 +22,5 @@ mod readme;
 mod repl;
 mod sandbox;
 mod sync;
+mod uniq;
 mod update;
