@@ -3,6 +3,7 @@
 use core::hint::cold_path;
 use core::mem::MaybeUninit;
 
+use cuckoo_core::BufferWindow;
 use cuckoo_core::paged::{ImageChunks, PagedFilter, Verifier};
 use cuckoo_core::patch::Patcher;
 
@@ -78,6 +79,13 @@ pub struct CuckooExport {
     opaque: [MaybeUninit<u64>; 24],
 }
 
+/// The handle of a window: a filter in your buffer that forgets old keys. Its contents are private.
+#[derive(Debug)]
+#[repr(C, align(16))]
+pub struct CuckooWindow {
+    opaque: [MaybeUninit<u64>; 24],
+}
+
 /// A struct that holds a [`Slot`].
 pub(crate) trait Handle {
     type Value;
@@ -106,6 +114,7 @@ handles! {
     CuckooVerifier => Verifier<Layout>,
     CuckooImport => Restoring<'static>,
     CuckooExport => (ImageChunks<'static>, Buffer),
+    CuckooWindow => BufferWindow<Buffer, Layout, Scheme>,
 }
 
 /// What may be done with an open handle. These are unlikely to be in one by accident.

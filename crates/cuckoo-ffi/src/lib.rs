@@ -42,7 +42,7 @@ mod shared;
 mod status;
 
 pub use exports::{
-    batch::*, chunks::*, filter::*, keys::*, kinds::*, paged::*, patch::*, shared::*,
+    batch::*, chunks::*, filter::*, keys::*, kinds::*, paged::*, patch::*, shared::*, window::*,
 };
 pub use handle::*;
 pub use params::*;

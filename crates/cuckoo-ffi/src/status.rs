@@ -45,7 +45,7 @@ pub const CUCKOO_DAMAGED: c_int = -13;
 pub const CUCKOO_WRONG_HASHER: c_int = -14;
 /// This filter, or this build of the library, has another fingerprint width or bucket layout.
 pub const CUCKOO_WRONG_LAYOUT: c_int = -15;
-/// The image has another number of buckets than the filter.
+/// The image has another number of buckets than the filter, or another span than the window.
 pub const CUCKOO_WRONG_SIZE: c_int = -16;
 /// A `cuckoo_sink` or a `cuckoo_writer` returned an error.
 pub const CUCKOO_SINK_FAILED: c_int = -17;
@@ -63,6 +63,8 @@ pub const CUCKOO_BAD_KEY: c_int = -22;
 pub const CUCKOO_UNICODE_NAME: c_int = -23;
 /// The filter holds a kind of key that this call, or this build of the library, is not for.
 pub const CUCKOO_WRONG_KEYS: c_int = -24;
+/// The image is a window's and the call is for a plain filter, or the reverse.
+pub const CUCKOO_WRONG_TYPE: c_int = -25;
 
 /// One of the negative codes above.
 pub(crate) struct Code(pub c_int);
@@ -86,8 +88,9 @@ impl From<Error> for Code {
             Error::DamagedHeader | Error::DamagedTable => CUCKOO_DAMAGED,
             Error::Mismatch(Field::Hasher | Field::Placement) => CUCKOO_WRONG_HASHER,
             Error::Mismatch(Field::Bits | Field::Layout) => CUCKOO_WRONG_LAYOUT,
-            Error::Mismatch(Field::Buckets) => CUCKOO_WRONG_SIZE,
+            Error::Mismatch(Field::Buckets | Field::Span) => CUCKOO_WRONG_SIZE,
             Error::Mismatch(Field::KeyMode) => CUCKOO_WRONG_KEYS,
+            Error::Window | Error::NotAWindow => CUCKOO_WRONG_TYPE,
             Error::TooLarge => CUCKOO_TOO_LARGE,
             _ => CUCKOO_INVALID,
         })
@@ -178,7 +181,7 @@ pub(crate) fn describe(status: c_int) -> &'static CStr {
         CUCKOO_DAMAGED => c"the image does not match its checksum",
         CUCKOO_WRONG_HASHER => c"the hasher or the placement scheme differs",
         CUCKOO_WRONG_LAYOUT => c"the fingerprint width or the bucket layout differs",
-        CUCKOO_WRONG_SIZE => c"the bucket count differs",
+        CUCKOO_WRONG_SIZE => c"the bucket count or the span differs",
         CUCKOO_SINK_FAILED => c"the image could not be written",
         CUCKOO_READ_FAILED => c"the image could not be read",
         CUCKOO_NOT_A_PATCH => c"not a patch",
@@ -187,6 +190,7 @@ pub(crate) fn describe(status: c_int) -> &'static CStr {
         CUCKOO_BAD_KEY => c"not an IP address, or not a domain name",
         CUCKOO_UNICODE_NAME => c"a domain name in Unicode, where punycode is needed",
         CUCKOO_WRONG_KEYS => c"the filter holds another kind of key",
+        CUCKOO_WRONG_TYPE => c"a window where a plain filter is needed, or the reverse",
         _ => c"unknown error",
     }
 }

@@ -155,7 +155,7 @@ fn impossible_parameters_and_short_buffers_are_refused() {
 
 #[test]
 fn each_code_has_a_description_of_its_own() {
-    let codes = CUCKOO_WRONG_KEYS - 1..=CUCKOO_OK;
+    let codes = CUCKOO_WRONG_TYPE - 1..=CUCKOO_OK;
     let texts = codes.clone().map(|code| unsafe { CStr::from_ptr(cuckoo_strerror(code)) });
     assert_eq!(texts.collect::<HashSet<_>>().len(), codes.count());
 }

@@ -28,11 +28,16 @@ BUDGETS = {
     "patch_ram": (512, 512),
     "trusted_instructions": (5000, 5000),
     "any_trusted_instructions": (5000, 5000),
+    "window_flash": (2500, 2500),
+    "timed_flash": (2500, 2500),
+    "window_stack": (768, 768),
+    "window_instructions": (600, 600),
+    "deadline_instructions": (20_000, 20_000),
 }
 
 # The probes that are linked together, by the first word of their names.
 PROGRAMS = ["hashed", "murmur3", "xxh3", "siphash", "image", "any", "stored", "shared", "patch"]
-PROGRAMS += ["trusted", "paged", "verify", "chunks", "nor"]
+PROGRAMS += ["trusted", "paged", "verify", "chunks", "nor", "window", "timed"]
 
 CHECKS = ["--release", "--package=cuckoo-firmware-checks"]
 C_LIBRARY = [
@@ -77,6 +82,7 @@ def measure(target: str) -> dict[str, int]:
     figures = {f"{program}_flash": flash(library, program) for program in PROGRAMS}
     figures["second_size_flash"] = flash(library, "murmur3|second") - figures["murmur3_flash"]
     figures["c_patch_flash"] = flash(static_library(target, C_LIBRARY), "cuckoo_patch")
+    figures["c_window_flash"] = flash(static_library(target, C_LIBRARY), "cuckoo_window")
 
     first, second = (cargo(target, "run", *CHECKS, "--bin=meter") for _ in range(2))
     if first != second:

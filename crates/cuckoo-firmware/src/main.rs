@@ -9,6 +9,7 @@ mod cards;
 mod flows;
 mod partitions;
 mod ram_flash;
+mod replay;
 mod tickets;
 
 use cortex_m::peripheral::SCB;
@@ -25,6 +26,7 @@ fn main() -> ! {
     flows::track(SEED);
     blocklist::screen();
     cards::update();
+    replay::guard(SEED);
     tickets::redeem_and_save(SEED);
     SCB::sys_reset()
 }

@@ -5,10 +5,11 @@ LIBRARY := $(CARGO_TARGET_DIR)/$(TARGET)/freestanding/libcuckoo_ffi.a
 CFLAGS := -mthumb -mcpu=cortex-m0 -Os -std=c99 -ffreestanding -Wall -Wextra -Werror -I$(INCLUDE)
 LDFLAGS := -nostdlib -Tmicrobit.ld -Wl,--gc-sections,-z,noexecstack
 
-run: build/firmware.elf build/update.elf
+run: build/firmware.elf build/update.elf build/replay.elf
 	for elf in $^; do $(CUCKOO)/crates/cuckoo-firmware/qemu.sh microbit $$elf || exit; done
 
 build/firmware.elf: main.c
+build/replay.elf: replay.c
 build/update.elf: update.c build/cards.patch
 
 build/%.elf: board.c library | build

@@ -12,3 +12,4 @@ pub mod chunks;
 pub mod paged;
 pub mod patch;
 pub mod shared;
+pub mod window;

@@ -10,8 +10,8 @@ use core::mem::MaybeUninit;
 use cuckoo_core::paged::{FlashImage, PagedFilter, Verifier};
 use cuckoo_core::patch::{Outcome, PatchError};
 use cuckoo_core::{
-    CuckooFilter, Error, FilterRef, Fp16, Full, Hashed, Header, Murmur3, SharedFilter, SipHash,
-    Xxh3,
+    CuckooFilter, Error, FilterRef, Fp16, Full, Hashed, Header, Last, Murmur3, SharedFilter,
+    SipHash, WindowFilter, Within, Xxh3, window_buckets_for, window_buckets_for_kicks,
 };
 use embedded_storage::nor_flash::{ErrorType, NorFlashErrorKind, ReadNorFlash};
 // The panic handler, and the critical section that a shared filter's writer needs on the M0.
@@ -194,4 +194,37 @@ pub fn patch_feed(
 #[unsafe(no_mangle)]
 pub fn patch_finish(patcher: &Patcher) -> Result<Outcome, PatchError> {
     patcher.finish()
+}
+
+/// The kick limit that `docs/window.md` gives for deadlines.
+pub const DEADLINE_KICKS: u16 = 16;
+const DEADLINE_BUCKETS: usize = window_buckets_for_kicks(1300, DEADLINE_KICKS);
+
+pub type Window = WindowFilter<{ window_buckets_for(1500) }, Last<1500>, Fp16, Murmur3>;
+pub type Deadline = WindowFilter<DEADLINE_BUCKETS, Last<1300>, Fp16, Murmur3>;
+pub type Timed = WindowFilter<DEADLINE_BUCKETS, Within<3600>, Fp16, Murmur3>;
+
+#[unsafe(no_mangle)]
+pub fn window_insert(window: &mut Window, key: Hashed) -> Result<bool, Full> {
+    window.insert(key)
+}
+
+#[unsafe(no_mangle)]
+pub fn window_contains(window: &Window, key: Hashed) -> bool {
+    window.contains(key)
+}
+
+#[unsafe(no_mangle)]
+pub fn deadline_insert(window: &mut Deadline, key: Hashed) -> Result<bool, Full> {
+    window.insert_if_absent(key)
+}
+
+#[unsafe(no_mangle)]
+pub fn timed_insert(window: &mut Timed, key: Hashed) -> Result<bool, Full> {
+    window.insert(key)
+}
+
+#[unsafe(no_mangle)]
+pub fn timed_tick(window: &mut Timed, ticks: u32) {
+    window.tick(ticks.into());
 }

@@ -6,6 +6,7 @@
 mod cost;
 mod paged;
 mod patch;
+mod window;
 
 use core::ops::Range;
 
@@ -29,6 +30,7 @@ fn main() -> ! {
     image();
     patch::report();
     shared();
+    window::report();
     semihosting::process::exit(0)
 }
 
