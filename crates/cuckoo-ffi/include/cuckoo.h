@@ -251,7 +251,7 @@
 #define CUCKOO_WRONG_LAYOUT -15
 
 /**
- * The image has another number of buckets than the filter.
+ * The image has another number of buckets than the filter, or another span than the window.
  */
 #define CUCKOO_WRONG_SIZE -16
 
@@ -294,6 +294,11 @@
  * The filter holds a kind of key that this call, or this build of the library, is not for.
  */
 #define CUCKOO_WRONG_KEYS -24
+
+/**
+ * The image is a window's and the call is for a plain filter, or the reverse.
+ */
+#define CUCKOO_WRONG_TYPE -25
 
 /**
  * The handle of a filter whose table is in your buffer. Its contents are private.
@@ -437,6 +442,13 @@ typedef int (*cuckoo_writer)(void *context, size_t offset, const void *bytes, si
 typedef struct CUCKOO_ALIGNED(16) cuckoo_shared {
   uint8_t opaque[CUCKOO_SHARED_SIZE];
 } cuckoo_shared;
+
+/**
+ * The handle of a window: a filter in your buffer that forgets old keys. Its contents are private.
+ */
+typedef struct CUCKOO_ALIGNED(16) cuckoo_window {
+  uint64_t opaque[24];
+} cuckoo_window;
 
 #ifdef __cplusplus
 extern "C" {
@@ -811,6 +823,118 @@ int cuckoo_shared_write_image(struct cuckoo_shared *shared, cuckoo_sink sink, vo
  * runs meanwhile may miss both.
  */
 int cuckoo_shared_restore(struct cuckoo_shared *shared, const void *image, size_t size);
+
+/**
+ * Makes an empty window of the `last` keys that it accepts, in a `buffer` of
+ * `CUCKOO_BUFFER_SIZE(buckets, bits)` bytes. A key among those always answers MAYBE, and is
+ * forgotten a sixth of that count later.
+ *
+ * `cuckoo plan --window` chooses the buckets, and too few are `CUCKOO_INVALID`. The `bits` are from
+ * 11 to 32, and three of them are a key's age: 16 give an error rate under 0.1%. A window cannot be
+ * compact, or hold domains or address ranges.
+ */
+int cuckoo_window_init(struct cuckoo_window *window,
+                       void *buffer,
+                       size_t size,
+                       const struct cuckoo_params *params,
+                       uint32_t last);
+
+/**
+ * Like `cuckoo_window_init`, for the keys within so many of your `ticks`.
+ */
+int cuckoo_window_init_ticks(struct cuckoo_window *window,
+                             void *buffer,
+                             size_t size,
+                             const struct cuckoo_params *params,
+                             uint32_t ticks);
+
+/**
+ * Checks a key and records it. Returns 1 if it is new, and 0 for MAYBE, which renews it: it takes
+ * no second slot, but counts as the latest key. On `CUCKOO_FULL` the key is new but not recorded,
+ * and no byte has changed.
+ */
+int cuckoo_window_insert(struct cuckoo_window *window, const void *key, size_t size);
+
+/**
+ * Like `cuckoo_window_insert`, but a key that is not new changes nothing. So no flood of replayed
+ * packets can push others out of the window.
+ */
+int cuckoo_window_insert_if_absent(struct cuckoo_window *window, const void *key, size_t size);
+
+/**
+ * Returns `CUCKOO_MAYBE` or `CUCKOO_NO`, and does not record the key.
+ */
+int cuckoo_window_contains(const struct cuckoo_window *window, const void *key, size_t size);
+
+/**
+ * `cuckoo_window_insert` for an integer, as in `cuckoo_insert_u64`.
+ */
+int cuckoo_window_insert_u64(struct cuckoo_window *window, uint64_t key);
+
+/**
+ * `cuckoo_window_contains` for an integer, as in `cuckoo_insert_u64`.
+ */
+int cuckoo_window_contains_u64(const struct cuckoo_window *window, uint64_t key);
+
+/**
+ * `cuckoo_window_insert` for each key, as in `cuckoo_insert_many`. Returns the number of new keys.
+ */
+ptrdiff_t cuckoo_window_insert_many(struct cuckoo_window *window,
+                                    const struct cuckoo_key *keys,
+                                    size_t count,
+                                    int8_t *results);
+
+/**
+ * `cuckoo_window_insert_many` for integers.
+ */
+ptrdiff_t cuckoo_window_insert_many_u64(struct cuckoo_window *window,
+                                        const uint64_t *keys,
+                                        size_t count,
+                                        int8_t *results);
+
+/**
+ * `cuckoo_window_contains` for each key, as in `cuckoo_insert_many`. Returns the number of MAYBEs.
+ */
+ptrdiff_t cuckoo_window_contains_many(const struct cuckoo_window *window,
+                                      const struct cuckoo_key *keys,
+                                      size_t count,
+                                      int8_t *results);
+
+/**
+ * Lets so many ticks pass. This sweeps a part of the table, or after a long silence all of it. A
+ * window by count gives `CUCKOO_INVALID`.
+ */
+int cuckoo_window_tick(struct cuckoo_window *window, uint64_t ticks);
+
+/**
+ * Bounds the time of an insert. Give `cuckoo plan --window` the same `--kick-limit`.
+ */
+int cuckoo_window_set_kick_limit(struct cuckoo_window *window, uint16_t limit);
+
+/**
+ * Forgets every key.
+ */
+int cuckoo_window_clear(struct cuckoo_window *window);
+
+/**
+ * `cuckoo_open` for a window's image, which has its span and the ages of its keys.
+ */
+int cuckoo_window_open(struct cuckoo_window *window, void *image, size_t size);
+
+/**
+ * `cuckoo_seal` for a window.
+ */
+ptrdiff_t cuckoo_window_seal(struct cuckoo_window *window);
+
+/**
+ * `cuckoo_write_image` for a window.
+ */
+int cuckoo_window_write_image(const struct cuckoo_window *window, cuckoo_sink sink, void *context);
+
+/**
+ * `cuckoo_restore` for a window. An image with another span is `CUCKOO_WRONG_SIZE`.
+ */
+int cuckoo_window_restore(struct cuckoo_window *window, const void *image, size_t size);
 
 /**
  * You supply this, if you write to a `cuckoo_shared` on a core without compare-and-swap,

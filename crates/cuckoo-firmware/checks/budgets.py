@@ -82,7 +82,9 @@ def measure(target: str) -> dict[str, int]:
     figures = {f"{program}_flash": flash(library, program) for program in PROGRAMS}
     figures["second_size_flash"] = flash(library, "murmur3|second") - figures["murmur3_flash"]
     figures["c_patch_flash"] = flash(static_library(target, C_LIBRARY), "cuckoo_patch")
-    figures["c_window_flash"] = flash(static_library(target, C_LIBRARY), "cuckoo_window")
+    c_library = static_library(target, C_LIBRARY)
+    flash(c_library, "cuckoo_window")  # Only to find panic code.
+    figures["c_replay_flash"] = flash(c_library, "cuckoo_window_insert_if")
 
     first, second = (cargo(target, "run", *CHECKS, "--bin=meter") for _ in range(2))
     if first != second:
