@@ -4,16 +4,27 @@ use std::collections::HashSet;
 use std::sync::Mutex;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::{array, fmt, iter, mem};
+use std::{fmt, iter, mem};
 
 use super::digest::{Digest, Hashing, SHARD_BITS, SHARDS};
-use super::sort::{distribute, sort};
+use super::sort::sort;
 use super::{KeySet, reserve};
 use crate::ledger::threads::{self, lock};
 use crate::{Error, Params};
 
-/// Keys that are hashed together, and then handed to their shards.
-const BATCH: usize = 2048;
+/// Keys that are hashed together.
+const BATCH: usize = 256;
+
+/// Digests wait in a tray until this many go to their pile at once, so that threads seldom meet.
+const TRAY: usize = 512;
+
+/// More threads than this share their trays.
+const DESKS: usize = 16;
+
+/// A tray for each shard.
+#[derive(Default)]
+#[repr(align(128))]
+struct Desk([Vec<Digest>; SHARDS]);
 
 /// One digest in this many is sampled, to estimate how many are distinct.
 const SAMPLE: usize = 256;
@@ -21,35 +32,39 @@ const SAMPLE: usize = 256;
 /// Takes keys from any number of threads, and makes a [`KeySet`] of them.
 pub struct Collector {
     hashing: Hashing,
+    desks: Box<[Mutex<Desk>; DESKS]>,
     piles: [Mutex<Pile>; SHARDS],
-    /// The digests in the piles, with the repeats that have yet to be dropped.
+    /// The digests in the trays and piles, with the repeats that have yet to be dropped.
     held: AtomicUsize,
 }
 
 impl Collector {
     /// For filters with the hasher, seed and key mode of `params`.
     pub fn new(params: Params) -> Self {
-        let piles = array::from_fn(|_| Mutex::default());
-        Self { hashing: Hashing::of(params), piles, held: AtomicUsize::new(0) }
+        let (desks, piles) = Default::default();
+        Self { hashing: Hashing::of(params), desks, piles, held: AtomicUsize::new(0) }
     }
 
-    /// Adds keys, which is fastest with a thousand or more a call.
+    /// Adds keys, which is fastest with hundreds or more a call.
     ///
     /// # Errors
     ///
     /// [`Error::OutOfMemory`], or [`Error::Mismatch`] for a custom hasher.
     pub fn extend(&self, keys: &[impl AsRef<[u8]>]) -> Result<(), Error> {
-        let [digests, sharded] = &mut [[Digest::default(); BATCH]; 2];
+        static THREADS: AtomicUsize = AtomicUsize::new(0);
+        thread_local!(static THREAD: usize = THREADS.fetch_add(1, Relaxed));
+
+        let Desk(trays) = &mut *lock(&self.desks[THREAD.with(|thread| thread % DESKS)]);
+        let digests = &mut [Digest::default(); BATCH];
+        self.held.fetch_add(keys.len(), Relaxed);
         for keys in keys.chunks(BATCH) {
             self.hashing.digest(keys, digests)?;
-            let (mut start, mut ends) = (0, [0usize; SHARDS]);
-            distribute(&digests[..keys.len()], sharded, &mut ends, Digest::shard);
-            self.held.fetch_add(keys.len(), Relaxed);
-            for (pile, end) in self.piles.iter().zip(ends) {
-                let repeats = lock(pile).extend(&sharded[mem::replace(&mut start, end)..end])?;
-                if repeats > 0 {
-                    self.held.fetch_sub(repeats, Relaxed);
+            for &digest in &digests[..keys.len()] {
+                let tray = &mut trays[digest.shard()];
+                if tray.len() == tray.capacity() {
+                    self.make_room(digest.shard(), tray)?;
                 }
+                tray.push(digest);
             }
         }
         Ok(())
@@ -61,6 +76,10 @@ impl Collector {
     ///
     /// [`Error::OutOfMemory`].
     pub fn take(&self) -> Result<KeySet, Error> {
+        for desk in self.desks.iter() {
+            let Desk(trays) = &mut *lock(desk);
+            trays.iter_mut().enumerate().try_for_each(|(shard, tray)| self.empty(shard, tray))?;
+        }
         let mut shards = self.piles.each_ref().map(|pile| mem::take(&mut *lock(pile)).digests);
         let len = shards.iter().map(Vec::len).sum();
         self.held.fetch_sub(len, Relaxed);
@@ -85,6 +104,23 @@ impl Collector {
     /// The memory that the keys take, in bytes.
     pub(super) fn size(&self) -> usize {
         self.held.load(Relaxed) * size_of::<Digest>()
+    }
+
+    /// A short list does not pay for whole trays.
+    #[cold]
+    fn make_room(&self, shard: usize, tray: &mut Vec<Digest>) -> Result<(), Error> {
+        if tray.len() < TRAY { reserve(tray, tray.len().max(64)) } else { self.empty(shard, tray) }
+    }
+
+    fn empty(&self, shard: usize, tray: &mut Vec<Digest>) -> Result<(), Error> {
+        if !tray.is_empty() {
+            let repeats = lock(&self.piles[shard]).extend(tray)?;
+            if repeats > 0 {
+                self.held.fetch_sub(repeats, Relaxed);
+            }
+            tray.clear();
+        }
+        Ok(())
     }
 }
 

@@ -123,16 +123,19 @@ impl Hashing {
     pub fn digest(self, keys: &[impl AsRef<[u8]>], digests: &mut [Digest]) -> Result<(), Error> {
         let Self { hasher, key_mode, seed, .. } = self;
         hasher.hash(&[], seed).ok_or(Error::Mismatch(Field::Hasher))?;
-        let hash = |key: &[u8]| hasher.hash(key, seed).unwrap_or_default();
-        let extra = |key: &[u8]| Xxh3::hash(key, seed ^ EXTRA_SEED);
-        let pairs = digests.iter_mut().zip(keys.iter().map(|key| key_mode.trim(key.as_ref())));
-        if key_mode.folds() {
+        let extra_seed = seed ^ EXTRA_SEED;
+        let pairs = digests.iter_mut().zip(keys.iter().map(AsRef::as_ref));
+        if hasher == HasherId::Xxh3 && !key_mode.folds() {
+            // Side by side, the two hashes share their branches on the key's length.
             for (digest, key) in pairs {
-                *digest = Digest::new(key_mode.hash(key, hash), key_mode.hash(key, extra) as u32);
+                let key = key_mode.trim(key);
+                *digest = Digest::new(Xxh3::hash(key, seed), Xxh3::hash(key, extra_seed) as u32);
             }
         } else {
+            let hash = |key: &[u8]| hasher.hash(key, seed).unwrap_or_default();
+            let extra = |key: &[u8]| Xxh3::hash(key, extra_seed);
             for (digest, key) in pairs {
-                *digest = Digest::new(hash(key), extra(key) as u32);
+                *digest = Digest::new(key_mode.hash(key, hash), key_mode.hash(key, extra) as u32);
             }
         }
         if self.has_echoes() {

@@ -34,7 +34,7 @@ pub fn sort(
 /// Copies `from` to `to` in the order of their digits, and leaves where each digit ends in `ends`,
 /// which starts as zeros. Returns how many have the most common digit.
 #[inline(always)]
-pub fn distribute<N: Count>(
+fn distribute<N: Count>(
     from: &[Digest],
     to: &mut [Digest],
     ends: &mut [N],
@@ -57,7 +57,7 @@ pub fn distribute<N: Count>(
 }
 
 /// A number of digests. Narrow ones let the counters of many digits share a cache.
-pub trait Count: Copy + Ord + AddAssign + From<u8> + Into<usize> {}
+trait Count: Copy + Ord + AddAssign + From<u8> + Into<usize> {}
 
 impl Count for u16 {}
 impl Count for usize {}
