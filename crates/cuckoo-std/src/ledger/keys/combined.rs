@@ -35,6 +35,11 @@ impl<L: Sorted, R: Sorted<Error = L::Error>> Sorted for Combined<'_, L, R> {
         self.left.bound() + self.right.bound()
     }
 
+    fn discard_before(&self, cell: usize) {
+        self.left.discard_before(cell);
+        self.right.discard_before(cell);
+    }
+
     fn part(&self, cells: Range<usize>) -> Result<Cow<'_, [Digest]>, L::Error> {
         let right = self.right.part(cells.clone())?;
         if self.keep == Keep::RIGHT || right.is_empty() && !self.keep.left_only {

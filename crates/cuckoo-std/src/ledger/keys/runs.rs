@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use cuckoo_fs::{directory_of, read_exact_at};
+use cuckoo_fs::{directory_of, discard, read_exact_at};
 
 use super::combined::combine;
 use super::digest::{CELL_BITS, CELLS};
@@ -43,6 +43,7 @@ struct Run {
     file: Arc<(File, PathBuf)>,
     offset: u64,
     index: Index,
+    is_scratch: bool,
 }
 
 impl Run {
@@ -84,7 +85,7 @@ pub struct Runs(Vec<Run>);
 impl Runs {
     /// The one run that starts at `offset` of a file.
     pub fn in_file(file: File, name: &Path, offset: u64, index: Index) -> Self {
-        Self(vec![Run { file: Arc::new((file, name.into())), offset, index }])
+        Self(vec![Run { file: Arc::new((file, name.into())), offset, index, is_scratch: false }])
     }
 
     pub fn len(&self) -> usize {
@@ -105,6 +106,12 @@ impl Sorted for Runs {
 
     fn bound(&self) -> usize {
         self.0.iter().map(|run| run.index.len).sum()
+    }
+
+    fn discard_before(&self, cell: usize) {
+        for run in self.0.iter().filter(|run| run.is_scratch) {
+            discard(&run.file.0, run.offset, bytes(run.index.range(&(0..cell)).end));
+        }
     }
 
     fn part(&self, cells: Range<usize>) -> Result<Cow<'_, [Digest]>, StoreError> {
@@ -151,7 +158,12 @@ impl Scratch {
             index.extend(part);
             (&*file).write_all(bytemuck::cast_slice(part)).map_err(spilling(output))
         })?;
-        self.runs.0.push(Run { file: self.file.clone(), offset: bytes(self.runs.bound()), index });
+        self.runs.0.push(Run {
+            file: self.file.clone(),
+            offset: bytes(self.runs.bound()),
+            index,
+            is_scratch: true,
+        });
         Ok(())
     }
 

@@ -33,6 +33,9 @@ pub trait Sorted: Sync {
     /// The digests of some cells. Those are a power of two, aligned, and within one shard.
     fn part(&self, cells: Range<usize>) -> Result<Cow<'_, [Digest]>, Self::Error>;
 
+    /// Says that the cells before this one will not be read again.
+    fn discard_before(&self, _cell: usize) {}
+
     /// Gives `consume` all parts in order, while other threads read the next ones.
     fn with_parts<'a, R>(&'a self, consume: impl FnOnce(Parts<'_, 'a, Self::Error>) -> R) -> R {
         let bound = self.bound();
@@ -66,6 +69,24 @@ pub trait Sorted: Sync {
         mut each: impl FnMut(&[Digest]) -> Result<(), Self::Error>,
     ) -> Result<(), Self::Error> {
         self.with_parts(|mut parts| (&mut parts).try_for_each(|part| each(&part?)))
+    }
+
+    /// Like [`for_each_part`](Self::for_each_part), for the last time. Scratch files shrink as it
+    /// goes, which makes room for what `each` writes.
+    fn drain(
+        &self,
+        mut each: impl FnMut(&[Digest]) -> Result<(), Self::Error>,
+    ) -> Result<(), Self::Error> {
+        const STRIDE: usize = 10_000_000;
+        let mut undiscarded = 0;
+        self.for_each_part(|part| {
+            undiscarded += part.len();
+            if let Some(last) = part.last().filter(|_| undiscarded > STRIDE) {
+                self.discard_before(last.cell());
+                undiscarded = 0;
+            }
+            each(part)
+        })
     }
 
     /// Counts the set, which reads it.

@@ -154,6 +154,12 @@ impl Sorted for Spooled {
         matches!(self.place, Place::Memory(_))
     }
 
+    fn discard_before(&self, cell: usize) {
+        if let Place::Disk(runs) = &self.place {
+            runs.discard_before(cell);
+        }
+    }
+
     fn part(&self, cells: Range<usize>) -> Result<Cow<'_, [Digest]>, StoreError> {
         match &self.place {
             Place::Memory(keys) => Ok(keys.part(cells)?),

@@ -91,6 +91,7 @@ impl Files {
         write().map_err(writing(&store.filter))
     }
 
+    /// The keys cannot be read again.
     pub fn exact(
         store: &Store,
         table: &HeapFilter,
@@ -103,7 +104,7 @@ impl Files {
         let mut ledger = Replacement::like(&store.next, &store.ledger).map_err(&failed)?;
         let header = LedgerHeader::new(table.header(), terms);
         let mut writer = Writer::new(&mut ledger, header).map_err(&failed)?;
-        keys.for_each_part(|part| writer.write(part).map_err(&failed))?;
+        keys.drain(|part| writer.write(part).map_err(&failed))?;
         set_label(filter.as_file(), &writer.finish().map_err(&failed)?);
         Ok(Self { filter, ledger: Some(ledger) })
     }

@@ -1,7 +1,19 @@
-//! Reads at an offset, so that threads can share a file.
+//! Works on a range of a file, so that threads can share it.
 
 use std::fs::File;
 use std::io;
+
+/// Says that `len` bytes from `offset` on will not be read again. On Linux their room on the disk
+/// and in memory is free at once.
+pub fn discard(file: &File, offset: u64, len: u64) {
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::fs::{FallocateFlags as Flags, fallocate};
+        let _ = fallocate(file, Flags::PUNCH_HOLE | Flags::KEEP_SIZE, offset, len);
+    }
+    #[cfg(not(target_os = "linux"))]
+    let _ = (file, offset, len);
+}
 
 /// Fills `buffer` from `offset` on. On Windows this moves the file's cursor.
 ///
