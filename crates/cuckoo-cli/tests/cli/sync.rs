@@ -30,6 +30,13 @@ fn a_list_that_keeps_its_size_keeps_its_table() {
 }
 
 #[test]
+fn a_table_that_was_built_fuller_than_usual_is_kept_too() {
+    let sandbox = Sandbox::with_filter("--buckets 100", list(0..360));
+    sandbox.pipe("sync f", list(5..365)).exits(0);
+    assert_eq!((sandbox.filter().params().buckets, sandbox.found(list(5..365))), (100, 360));
+}
+
+#[test]
 fn dropping_more_than_half_takes_force() {
     let sandbox = Sandbox::with_filter("", list(0..100));
     let before = sandbox.snapshot();

@@ -75,7 +75,7 @@ impl<'a, H: Sorted, G: Sorted<Error = H::Error>> Edit<'a, H, G> {
         let (mut params, len) = (self.params, self.after.keys);
         let may_rebuild = !terms.fixed && self.came.keys > 0;
         // Past this length a table may still take keys, but not at the error rate it was made for.
-        let mut has_room = !may_rebuild || len <= keys_for(params.buckets);
+        let mut has_room = !may_rebuild || len <= keys_for(params.buckets).max(table.len());
         if has_room && (!may_rebuild || terms.widen(params)? == params) {
             table.set_kind(params.key_mode, params.detail)?;
             // First, because a table that was built to size has room only once keys have gone.
