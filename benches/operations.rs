@@ -25,7 +25,7 @@ fn bench(
     keys: usize,
     work: impl Fn(&mut Filter),
 ) {
-    let mut group = criterion.benchmark_group(format!("2^{} slots", filter.capacity().ilog2()));
+    let mut group = criterion.benchmark_group(format!("2^{} slots", filter.slots().ilog2()));
     group.throughput(Throughput::Elements(keys as u64)).sample_size(10);
     group.bench_function(name, |bencher| {
         bencher.iter_batched_ref(|| filter.clone(), &work, BatchSize::PerIteration);

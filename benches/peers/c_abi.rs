@@ -4,24 +4,24 @@ use std::ffi::c_int;
 use std::hint::black_box;
 
 use cuckoo_ffi::*;
-use cuckoo_std::{Allocate, HeapBytes};
+use cuckoo_std::Params;
 
 use crate::measure::{Contender, Sample, measure, one_by_one};
 use crate::workload::Workload;
 
 struct Handle<const IS_BATCH: bool> {
     filter: CuckooFilter,
-    buffer: HeapBytes,
+    buffer: Vec<u8>,
 }
 
 pub fn fp16<const IS_BATCH: bool>(work: &Workload<u64>) -> Sample {
     let seed = fastrand::u128(..).to_le_bytes();
     let params = CuckooParams { buckets: work.slots / 4, bits: 16, seed, ..Default::default() };
     let size = CUCKOO_HEADER_SIZE + 2 * work.slots;
+    let buffer = crate::ours::buffer(Params::new(params.buckets, 16));
     measure(work, || {
-        let buffer = HeapBytes::zeroed(size).unwrap();
         let mut handle = Handle::<IS_BATCH> { filter: CuckooFilter::default(), buffer };
-        let buffer = handle.buffer.as_mut().as_mut_ptr().cast();
+        let buffer = handle.buffer.as_mut_ptr().cast();
         // SAFETY: the buffer has this size, is on the heap, and lives as long as the handle.
         assert_eq!(unsafe { cuckoo_init(&mut handle.filter, buffer, size, &params) }, CUCKOO_OK);
         handle
@@ -75,6 +75,6 @@ impl<const IS_BATCH: bool> Contender<u64> for Handle<IS_BATCH> {
     }
 
     fn bytes(&self) -> usize {
-        self.buffer.as_ref().len()
+        self.buffer.len()
     }
 }

@@ -13,7 +13,8 @@ pub enum Role {
     Context,
 }
 
-pub type Entry<K> = (&'static str, Role, fn(&Workload<K>) -> Sample);
+pub type Run<K> = fn(&Workload<K>) -> Sample;
+pub type Entry<K> = (&'static str, Role, Run<K>);
 
 pub fn print_header() {
     println!("| race | slots | filter | insert | lookup | remove | bits/key | error | failed |");
@@ -24,7 +25,7 @@ pub fn print_header() {
 ///
 /// Words on the command line select rows: each must occur in the race, size or filter. Several
 /// spellings can be given with `|` between them.
-pub fn race<K: BenchKey>(race: &str, sizes: &[(u32, usize)], entries: &[Entry<K>]) {
+pub fn race<K: BenchKey>(race: &str, rate: f64, sizes: &[(u32, usize)], entries: &[Entry<K>]) {
     let words: Vec<String> =
         std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     for &(log_slots, rounds) in sizes {
@@ -39,7 +40,7 @@ pub fn race<K: BenchKey>(race: &str, sizes: &[(u32, usize)], entries: &[Entry<K>
         let mut rng = Rng::with_seed(log_slots.into());
         let mut samples = vec![Vec::new(); entries.len()];
         for _ in 0..rounds {
-            let work = Workload::new(1 << log_slots, &mut rng, K::random);
+            let work = Workload::new(1 << log_slots, rate, &mut rng, K::random);
             for ((_, _, run), samples) in entries.iter().zip(&mut samples) {
                 samples.push(run(&work));
             }

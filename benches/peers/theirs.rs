@@ -3,16 +3,13 @@
 use std::collections::HashSet;
 use std::hash::BuildHasherDefault;
 
+use crate::GROWTH;
 use crate::measure::{Contender, Sample, measure, one_by_one};
 use crate::workload::{BenchKey, OneShotXxh3, Workload};
-use crate::{GROWTH, GROWTH_ERROR_RATE};
 
 type BuildXxh3 = BuildHasherDefault<OneShotXxh3>;
 type Autoscale<K> = autoscale_cuckoo_filter::CuckooFilter<K, OneShotXxh3>;
 pub type Atomic = atomic_cuckoo_filter::CuckooFilter<OneShotXxh3>;
-
-/// The growing peers give their first table half of the error rate, and so 16 bits at this one.
-const RATE_OF_16_BITS: f64 = 0.00025;
 
 /// A filter and its calls.
 struct Calls<F, I, C, R, B> {
@@ -63,13 +60,10 @@ where
     }
 }
 
-/// The first size and the error rate of a filter that can grow.
+/// The first size and the error rate of a filter that can grow. It gives its first table half of
+/// the rate, so one that will not grow is asked for twice ours.
 fn start<const GROWN: bool>(work: &Workload<impl BenchKey>) -> (usize, f64) {
-    if GROWN {
-        (work.keys.len() / GROWTH, GROWTH_ERROR_RATE)
-    } else {
-        (work.slots, RATE_OF_16_BITS)
-    }
+    if GROWN { (work.keys.len() / GROWTH, work.rate) } else { (work.slots, 2.0 * work.rate) }
 }
 
 pub fn cuckoofilter<K: BenchKey>(work: &Workload<K>) -> Sample {
@@ -127,9 +121,14 @@ pub fn scalable<K: BenchKey, const GROWN: bool>(work: &Workload<K>) -> Sample {
     })
 }
 
+/// Its widths are powers of two.
+fn atomic_bits(work: &Workload<impl BenchKey>) -> usize {
+    ((8.0 / work.rate).log2().ceil() as usize).next_power_of_two()
+}
+
 pub fn new_atomic(work: &Workload<impl BenchKey>) -> Atomic {
     let builder = atomic_cuckoo_filter::CuckooFilterBuilder::default();
-    builder.capacity(work.slots).fingerprint_size(16).build().unwrap()
+    builder.capacity(work.slots).fingerprint_size(atomic_bits(work)).build().unwrap()
 }
 
 pub fn atomic<K: BenchKey>(work: &Workload<K>) -> Sample {
@@ -139,7 +138,7 @@ pub fn atomic<K: BenchKey>(work: &Workload<K>) -> Sample {
             |filter, key: &K| filter.insert(key).is_ok(),
             |filter, key| filter.contains(key),
             |filter, key| filter.remove(key),
-            |filter| filter.capacity() * 2,
+            |filter| filter.capacity() * atomic_bits(work) / 8,
         )
     })
 }
@@ -148,14 +147,10 @@ pub fn qfilter<K: BenchKey, const GROWN: bool>(work: &Workload<K>) -> Sample {
     let len = work.keys.len() as u64;
     let first = len / GROWTH as u64;
     // It may grow as far as our growable filter may.
-    let (first, most, rate) = if GROWN {
-        (first, first << 14, GROWTH_ERROR_RATE)
-    } else {
-        (len, len, RATE_OF_16_BITS / 2.0)
-    };
+    let (first, most) = if GROWN { (first, first << 14) } else { (len, len) };
     measure(work, || {
         calls(
-            qfilter::Filter::new_resizeable_with_hasher(first, most, rate, BuildXxh3::new())
+            qfilter::Filter::new_resizeable_with_hasher(first, most, work.rate, BuildXxh3::new())
                 .unwrap(),
             |filter, key: &K| filter.insert_duplicated(key).is_ok(),
             |filter, key| filter.contains(key),
@@ -179,8 +174,7 @@ pub fn hash_set(work: &Workload<u64>) -> Sample {
 }
 
 pub fn fastbloom(work: &Workload<u64>) -> Sample {
-    let builder =
-        fastbloom::BloomFilter::with_false_pos(RATE_OF_16_BITS / 2.0).hasher(BuildXxh3::new());
+    let builder = fastbloom::BloomFilter::with_false_pos(work.rate).hasher(BuildXxh3::new());
     measure(work, || builder.expected_items(work.keys.len()))
 }
 

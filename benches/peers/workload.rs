@@ -11,6 +11,8 @@ const SAMPLE: usize = 1 << 22;
 pub struct Workload<K> {
     /// The size of table that `keys` fill to 94%.
     pub slots: usize,
+    /// The error rate that filters are asked for.
+    pub rate: f64,
     pub keys: Vec<K>,
     /// Half of these are in `keys`, in random order.
     pub queries: Vec<K>,
@@ -19,12 +21,17 @@ pub struct Workload<K> {
 
 impl<K: BenchKey> Workload<K> {
     /// `fresh` must never give a key twice.
-    pub fn new(slots: usize, rng: &mut Rng, mut fresh: impl FnMut(&mut Rng) -> K) -> Self {
+    pub fn new(
+        slots: usize,
+        rate: f64,
+        rng: &mut Rng,
+        mut fresh: impl FnMut(&mut Rng) -> K,
+    ) -> Self {
         let keys: Vec<K> = (0..slots * 94 / 100).map(|_| fresh(rng)).collect();
         let is_stored: Vec<bool> = (0..keys.len().min(SAMPLE)).map(|_| rng.bool()).collect();
         let query =
             |&stored| if stored { keys[rng.usize(..keys.len())].clone() } else { fresh(rng) };
-        Self { slots, queries: is_stored.iter().map(query).collect(), keys, is_stored }
+        Self { slots, rate, queries: is_stored.iter().map(query).collect(), keys, is_stored }
     }
 
     pub fn keys_to_remove(&self) -> &[K] {
