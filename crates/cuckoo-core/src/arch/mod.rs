@@ -10,10 +10,19 @@ mod cpu;
 mod level;
 mod portable;
 
+use core::mem::MaybeUninit;
 use core::num::NonZeroU64;
+
+use crate::table::copy_prefix;
 
 pub use cpu::*;
 pub use level::*;
+pub use portable::unpack;
+
+/// Keeps an array on whole cache lines, where vector loads and stores are quickest.
+#[cfg_attr(target_feature = "sse2", repr(align(64)))]
+#[derive(Clone, Copy, Debug)]
+pub struct Aligned<T>(pub T);
 
 /// The positions that `mask` has set, from the lowest.
 #[inline(always)]
@@ -23,4 +32,40 @@ pub fn set_bits(mut mask: u64) -> impl Iterator<Item = usize> {
         mask &= mask - 1;
         Some(lowest as usize)
     })
+}
+
+/// Room for the windows of `N` buckets, as little-endian words. It starts out uninitialised,
+/// because clearing it would take half as long as filling it.
+pub struct Gathered<const WORDS: usize, const N: usize>(Aligned<[MaybeUninit<[u64; WORDS]>; N]>);
+
+impl<const WORDS: usize, const N: usize> Gathered<WORDS, N> {
+    pub const NEW: Self = Self(Aligned([const { MaybeUninit::uninit() }; N]));
+
+    /// Copies the `len` bytes at each `offset`. One check of the highest offset serves all, where
+    /// a check of each would take as long as the copy.
+    #[inline(always)]
+    pub fn fill(
+        &mut self,
+        bytes: &[u8],
+        len: usize,
+        offset: impl Fn(usize) -> usize,
+    ) -> Option<&[[u64; WORDS]; N]> {
+        let (mut offsets, mut highest) = (Aligned([0; N]), 0);
+        for i in 0..N {
+            offsets.0[i] = offset(i);
+            highest = highest.max(offsets.0[i]);
+        }
+        if highest > bytes.len().checked_sub(len)? {
+            return None;
+        }
+        for (&offset, out) in offsets.0.iter().zip(&mut self.0.0) {
+            // SAFETY: `offset + len` is at most `highest + len`, which is within `bytes`.
+            let (window, mut words) =
+                (unsafe { bytes.get_unchecked(offset..offset + len) }, [[0; 8]; WORDS]);
+            copy_prefix(words.as_flattened_mut(), window);
+            out.write(words.map(u64::from_le_bytes));
+        }
+        // SAFETY: the loop has written all `N`, and `MaybeUninit` has the layout of its content.
+        Some(unsafe { &*self.0.0.as_ptr().cast() })
+    }
 }

@@ -34,8 +34,20 @@ impl Cpu {
     }
 
     #[inline(always)]
-    pub fn unpack(self, words: [u64; 4], starts: [&[u64; 2]; 2], bits: u32) -> [u32; 8] {
-        portable::unpack(words, starts, bits)
+    pub fn unpack(self, _: Unpacker, _: [&[u8]; 2], _: [usize; 2]) -> Option<[u32; 8]> {
+        None
+    }
+
+    #[inline(always)]
+    pub fn flips(
+        self,
+        _: Unpacker,
+        _: crate::table::Verb,
+        _: [u64; 2],
+        _: [usize; 2],
+        _: u32,
+    ) -> Option<([u64; 2], bool)> {
+        None
     }
 
     #[inline(always)]
@@ -46,6 +58,16 @@ impl Cpu {
     #[inline(always)]
     pub fn equal_lanes(self, buckets: [[u64; 2]; 2], bits: u32, wanted: u32) -> u32 {
         portable::equal_lanes(buckets, bits, wanted)
+    }
+}
+
+/// What vector code needs to know about a layout. Here there is none.
+#[derive(Clone, Copy, Debug)]
+pub struct Unpacker;
+
+impl Unpacker {
+    pub fn new(_: &crate::table::Packing) -> Self {
+        Self
     }
 }
 

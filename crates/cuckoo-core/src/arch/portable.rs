@@ -1,17 +1,14 @@
 //! What the vector code does, in plain arithmetic.
-//!
-//! Two buckets come as four *halves*: words that each have two slots, the first bucket's first.
-//! A search sets bit `n` of its result for slot `n` of the eight.
+//! A search of two buckets sets bit `n` of its result for slot `n` of the eight.
 
 use crate::geometry::fingerprint_mask;
 
-/// The eight slots, given the bit at which each half starts in its word.
+/// The eight slots of four words that each start with two.
 #[inline(always)]
-pub fn unpack(words: [u64; 4], starts: [&[u64; 2]; 2], bits: u32) -> [u32; 8] {
+pub fn unpack(halves: [u64; 4], bits: u32) -> [u32; 8] {
     let mut slots = [0; 8];
     for (i, slot) in slots.iter_mut().enumerate() {
-        let half = words[i / 2] >> (starts[i / 4][i / 2 % 2] % 64);
-        *slot = (half >> (i as u32 % 2 * bits)) as u32 & fingerprint_mask(bits);
+        *slot = (halves[i / 2] >> (i as u32 % 2 * bits)) as u32 & fingerprint_mask(bits);
     }
     slots
 }
@@ -29,9 +26,6 @@ pub fn equal(slots: [u32; 8], wanted: u32) -> u32 {
 #[inline(always)]
 pub fn equal_lanes(buckets: [[u64; 2]; 2], bits: u32, wanted: u32) -> u32 {
     let [[a, b], [c, d]] = buckets;
-    let slots = match bits {
-        32 => unpack([a, b, c, d], [&[0, 0]; 2], bits),
-        _ => unpack([a, a, c, c], [&[0, u64::from(2 * bits)]; 2], bits),
-    };
-    equal(slots, wanted)
+    let halves = if bits == 32 { [a, b, c, d] } else { [a, a >> (2 * bits), c, c >> (2 * bits)] };
+    equal(unpack(halves, bits), wanted)
 }

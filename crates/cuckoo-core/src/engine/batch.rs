@@ -4,13 +4,13 @@ use super::{Engine, MAX_KICKS, no_trace};
 use crate::Full;
 use crate::arch::{CAN_PREFETCH, set_bits};
 use crate::geometry::{Geometry, Spot, Spots};
-use crate::table::{Job, JobMut, Slots, Table, TableMut};
+use crate::table::{Job, JobMut, Table, TableMut, Verb};
 
 /// Keys in a chunk. This decides where a batch insert places them, so it is the same everywhere.
 pub const CHUNK: usize = 64;
 
 /// A table of this many buckets stays in the nearest caches, where a prefetch only costs time.
-pub const CACHED_BUCKETS: u32 = 1 << 13;
+const CACHED_BUCKETS: u32 = 1 << 19;
 
 /// One of this many stays in the last cache, where a wait is shorter than a rehearsal.
 const NEAR_BUCKETS: u32 = 1 << 21;
@@ -38,16 +38,20 @@ impl<T: Table, G: Geometry> Engine<'_, T, G> {
     }
 
     #[inline(always)]
-    pub fn prefetch(&self, spot: Spot) {
-        self.table.prefetch(spot.first);
-        self.table.prefetch(spot.second);
+    fn prefetch(&self, chunk: &Chunk) {
+        if self.outgrows(CACHED_BUCKETS) {
+            for i in 0..chunk.len() {
+                self.table.prefetch(chunk.spots.firsts[i]);
+                self.table.prefetch(chunk.spots.seconds[i]);
+            }
+        }
     }
 
     /// Fetches the buckets that the kicks of the `waiting` keys will look at. A chain of kicks
     /// waits for memory at each step, so this walks all chains side by side, changing nothing.
     #[inline(always)]
     pub fn rehearse(&self, mut chains: Spots<CHUNK>, mut waiting: u64) {
-        for kick in 0..MAX_KICKS {
+        for count in 0..MAX_KICKS {
             for i in set_bits(waiting) {
                 let buckets = chains.get(i).buckets();
                 for refuge in self.geometry.refuges(buckets, self.table.residents(buckets)) {
@@ -58,12 +62,9 @@ impl<T: Table, G: Geometry> Engine<'_, T, G> {
                 return;
             }
             for i in set_bits(waiting) {
-                let (buckets, hand) = (chains.get(i).buckets(), chains.fingerprints[i]);
-                let is_settled = !self.table.leavers(buckets, self.geometry).is_empty();
-                let slot = self.victim_among(buckets, hand, kick, |_| Slots::NONE);
-                let victim = self.table.resident(slot);
-                chains.set(i, Spot::only(self.geometry.refuge(slot.bucket, victim), victim));
-                waiting ^= u64::from(is_settled) << i;
+                let kick = self.next_kick(chains.get(i).buckets(), chains.fingerprints[i], count);
+                chains.set(i, Spot::only(kick.refuge, kick.victim));
+                waiting ^= u64::from(!kick.vacancies.is_empty()) << i;
             }
         }
     }
@@ -86,11 +87,7 @@ impl<G: Geometry> Job for ContainsChunk<'_, G> {
     fn run(self, table: impl Table) {
         let Batch { geometry, now, next, results } = self.0;
         let engine = Engine { table, geometry };
-        if engine.outgrows(CACHED_BUCKETS) {
-            for i in 0..next.len() {
-                engine.prefetch(next.spots.get(i));
-            }
-        }
+        engine.prefetch(next);
         engine.table.holds_many(&now.spots, now.len(), results);
     }
 }
@@ -104,13 +101,8 @@ impl<G: Geometry> JobMut for RemoveChunk<'_, G> {
     fn run(self, table: impl TableMut) {
         let Batch { geometry, now, next, results } = self.0;
         let mut engine = Engine { table, geometry };
-        let is_large = engine.outgrows(CACHED_BUCKETS);
-        for (i, removed) in results.iter_mut().enumerate().take(now.len()) {
-            if is_large {
-                engine.prefetch(next.spots.get(i));
-            }
-            *removed = engine.table.take(now.spots.get(i));
-        }
+        engine.prefetch(next);
+        engine.table.change_many(Verb::Take, &now.spots, now.len(), results);
     }
 }
 
@@ -126,15 +118,19 @@ impl<G: Geometry> JobMut for InsertChunk<'_, G> {
     fn run(self, table: impl TableMut) {
         let Self(Batch { geometry, now, next, results }, limit) = self;
         let mut engine = Engine { table, geometry: &{ *geometry } };
-        let (is_large, mut waiting) = (engine.outgrows(CACHED_BUCKETS), 0);
-        for i in 0..now.len() {
-            if is_large {
-                engine.prefetch(next.spots.get(i));
-            }
-            waiting |= u64::from(!engine.place(now.spots.get(i))) << i;
+        let mut is_placed = [true; CHUNK];
+        engine.prefetch(next);
+        if geometry.balances() {
+            engine.table.change_many(Verb::Put, &now.spots, now.len(), &mut is_placed);
+        } else {
+            (0..now.len()).for_each(|i| is_placed[i] = engine.place(now.spots.get(i)));
+        }
+        let mut waiting = 0;
+        for (i, is_placed) in is_placed.into_iter().enumerate() {
+            waiting |= u64::from(!is_placed & (i < now.len)) << i;
         }
         *results = [Ok(()); CHUNK];
-        if is_large && waiting != 0 {
+        if engine.outgrows(CACHED_BUCKETS) && waiting != 0 {
             engine.rehearse(now.spots, waiting);
         }
         for i in set_bits(waiting) {

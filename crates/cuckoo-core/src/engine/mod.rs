@@ -8,13 +8,13 @@ mod fill;
 mod recast;
 mod victim;
 
-pub use batch::{Batch, CACHED_BUCKETS, CHUNK, Chunk, ContainsChunk, InsertChunk, RemoveChunk};
+pub use batch::{Batch, CHUNK, Chunk, ContainsChunk, InsertChunk, RemoveChunk};
 #[cfg(feature = "alloc")]
 pub use {fill::Fill, recast::*};
 
 use crate::Full;
 use crate::geometry::{Fingerprint, Geometry, Spot};
-use crate::table::{JobMut, Slot, TableMut};
+use crate::table::{JobMut, Kick, Slot, TableMut};
 
 /// The most kicks that an insert makes before it rolls back.
 pub const MAX_KICKS: u16 = 500;
@@ -92,14 +92,15 @@ impl<T: TableMut, G: Geometry> Engine<'_, T, G> {
         }
         let mut undo = UndoStack::new();
 
-        for kick in 0..limit {
-            let slot = self.victim(buckets, hand, kick);
-            let victim = self.table.resident(slot);
-            let refuge = self.geometry.refuge(slot.bucket, victim);
-            let is_settled = self.table.shelter(refuge, victim);
+        for count in 0..limit {
+            let Kick { slot, victim, refuge, vacancies } = self.next_kick(buckets, hand, count);
+            let vacancy = vacancies.first([refuge; 2]);
+            if let Some(vacancy) = vacancy {
+                self.table.shelter(vacancy, victim);
+            }
             let step = self.swap(slot, victim, hand);
             trace(step);
-            if is_settled {
+            if vacancy.is_some() {
                 return Ok(());
             }
             // Cannot fail: the stack has room for `MAX_KICKS`.

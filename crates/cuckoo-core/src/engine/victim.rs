@@ -1,55 +1,62 @@
-//! Whom a kick evicts. An insert, a batch and a bulk fill all go by this rule.
+//! Whom a kick evicts. An insert, a batch and a bulk fill all go by this rule: the first resident
+//! that has room in its refuge, and if there is none, [`Engine::victim`].
 
 use super::Engine;
 use crate::SLOTS;
-use crate::geometry::{Fingerprint, Geometry};
-use crate::table::{Slot, Slots, Table};
+use crate::geometry::{EMPTY, Fingerprint, Geometry};
+use crate::table::{Kick, Slot, Table};
 
 /// The last kicks look two moves ahead. Few inserts get that far, but they decide when a large
 /// table is first FULL.
 const FAR_SIGHTED_FROM: u16 = 400;
 
 impl<T: Table, G: Geometry> Engine<'_, T, G> {
-    /// The slot to empty for `hand`, whose `buckets` are full. After the first kick it has just
+    /// Kick number `count` for `hand`, whose `buckets` are full. After the first kick it has just
     /// left one of them, so the other is given twice.
     #[inline(always)]
-    pub fn victim(&self, buckets: [u32; 2], hand: Fingerprint, kick: u16) -> Slot {
-        self.victim_among(
-            buckets,
+    pub fn next_kick(&self, buckets: [u32; 2], hand: Fingerprint, count: u16) -> Kick {
+        let [bucket, _] = buckets;
+        if let Some(index) = self.geometry.prescribed_victim(count) {
+            let kick = self.kick_from(Slot { bucket, index });
+            return Kick { vacancies: self.table.matches([kick.refuge; 2], EMPTY), ..kick };
+        }
+        if let Some(kick) = self.table.last_kick(buckets, self.geometry) {
+            return kick;
+        }
+        self.kick_from(self.victim(
+            bucket,
             hand,
-            kick,
+            count,
             #[inline(always)]
-            |buckets| self.table.leavers(buckets, self.geometry),
-        )
+            |bucket| self.table.last_kick([bucket; 2], self.geometry).is_some(),
+        ))
     }
 
-    /// A resident with room in its refuge, if `leavers` knows of one, and else a pseudo-random one.
+    /// The slot to evict from a bucket whose residents all have full refuges. `has_leaver` says
+    /// whether some resident of another bucket does not.
     #[inline(always)]
-    pub fn victim_among(
+    pub fn victim(
         &self,
-        buckets: [u32; 2],
+        bucket: u32,
         hand: Fingerprint,
-        kick: u16,
-        leavers: impl Fn([u32; 2]) -> Slots,
+        count: u16,
+        has_leaver: impl Fn(u32) -> bool,
     ) -> Slot {
-        let [bucket, _] = buckets;
-        if let Some(index) = self.geometry.prescribed_victim(kick) {
-            return Slot { bucket, index };
-        }
-        if let Some(slot) = leavers(buckets).first(buckets) {
-            return slot;
-        }
-        if kick >= FAR_SIGHTED_FROM {
+        if count >= FAR_SIGHTED_FROM {
+            core::hint::cold_path();
             for index in 0..SLOTS as u8 {
-                let refuge =
-                    self.geometry.refuge(bucket, self.table.resident(Slot { bucket, index }));
-                if !leavers([refuge; 2]).is_empty() {
+                if has_leaver(self.kick_from(Slot { bucket, index }).refuge) {
                     return Slot { bucket, index };
                 }
             }
         }
         // The kick is its own source of randomness, so there is no generator to save or roll back.
-        let scrambled = (bucket ^ hand << 9).wrapping_add(kick.into()).wrapping_mul(0x9e37_79b1);
+        let scrambled = (bucket ^ hand << 9).wrapping_add(count.into()).wrapping_mul(0x9e37_79b1);
         Slot { bucket, index: (scrambled >> 30) as u8 }
+    }
+
+    #[inline(always)]
+    fn kick_from(&self, slot: Slot) -> Kick {
+        Kick::new(slot, self.table.resident(slot), self.geometry)
     }
 }

@@ -6,7 +6,7 @@ use core::convert::Infallible;
 use core::{iter, mem};
 
 use super::{Filter, Storage, StorageMut};
-use crate::arch::with_widest_vectors;
+use crate::arch::{Aligned, with_widest_vectors};
 use crate::engine::{Batch, CHUNK, Chunk, ContainsChunk, InsertChunk, RemoveChunk};
 use crate::geometry::Geometry;
 use crate::key::FilterHashing;
@@ -34,7 +34,8 @@ impl<S: Scheme, G: Geometry> Locator<S, G> {
                 #[inline(always)]
                 |_| {
                     let (hashing, geometry) = (self.hashing, self.geometry);
-                    geometry.locate_many(&hashing.hash_many(all), &mut chunk.spots);
+                    let hashes = Aligned(hashing.hash_many(all));
+                    geometry.locate_many(&hashes.0, &mut chunk.spots);
                 },
             );
         }

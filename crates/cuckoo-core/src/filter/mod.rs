@@ -165,7 +165,7 @@ impl<T: StorageMut, S: Scheme> Filter<T, S> {
         let (table, geometry) = self.storage.open();
         let is_removed = Engine { table, geometry: { geometry }.borrow() }.remove(hash);
         if is_removed {
-            self.set_len(self.len.saturating_sub(1));
+            self.set_len(self.len.wrapping_sub(1));
         }
         is_removed
     }

@@ -58,11 +58,13 @@ pub enum Placement {
 /// Where a key belongs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+// Side by side, the two buckets would be stored apart and loaded as one, which stalls.
+#[repr(C)]
 pub struct Spot {
-    /// What stands for the key in the table. Never 0.
-    pub fingerprint: u32,
     /// The key's first bucket.
     pub first: u32,
+    /// What stands for the key in the table. Never 0.
+    pub fingerprint: u32,
     /// Its other bucket.
     pub second: u32,
 }
@@ -82,6 +84,7 @@ impl Spot {
 
 /// The spots of `N` keys, field by field, so that the work on them vectorises.
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(target_feature = "sse2", repr(align(64)))]
 pub struct Spots<const N: usize> {
     pub fingerprints: [Fingerprint; N],
     pub firsts: [u32; N],

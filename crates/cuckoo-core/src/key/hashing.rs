@@ -81,7 +81,7 @@ impl<S: Scheme> FilterHashing<S> {
     /// The usual case, which is worth inlining: an integer then hashes in a few instructions.
     #[inline(always)]
     pub fn is_usual(&self) -> bool {
-        self.hasher() == HasherId::Xxh3 && self.mode.is_binary()
+        (self.hasher() == HasherId::Xxh3) & self.mode.is_binary()
     }
 
     #[inline(always)]

@@ -31,9 +31,11 @@ use crate::{AnyLayout, AnyScheme, Builder, Error, HeapFilter, Layout, Params, Sc
 /// # Ok::<(), cuckoo_core::Error>(())
 /// ```
 pub struct SharedHeapFilter<L: Layout = AnyLayout, S: Scheme = AnyScheme> {
-    common: Common<Counted<Box<[AtomicU32]>, L, S::Geometry>, S>,
+    common: Common<Owned<L, S::Geometry>, S>,
     turn: Mutex<()>,
 }
+
+type Owned<L, G> = Counted<Box<[AtomicU32]>, L, G>;
 
 impl SharedHeapFilter {
     /// A filter for `capacity` distinct keys, with a random seed and 16-bit fingerprints, which

@@ -132,9 +132,9 @@ impl<W: Width> TableMut for Atomic<'_, W> {
     }
 
     #[inline(always)]
-    fn shelter(&mut self, refuge: u32, resident: Fingerprint) -> bool {
-        self.is_sheltered = self.put(Spot::only(refuge, resident));
-        self.is_sheltered
+    fn shelter(&mut self, vacancy: Slot, resident: Fingerprint) {
+        self.flip(vacancy, resident);
+        self.is_sheltered = true;
     }
 
     #[inline(always)]

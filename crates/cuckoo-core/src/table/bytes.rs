@@ -4,7 +4,7 @@ use core::ops::{Deref, DerefMut};
 
 use super::compact::Compact;
 use super::packed::Packed;
-use super::packing::{Shortcut, Width};
+use super::packing::{Shortcut, Width, Windowed};
 use super::slotwise::Slotwise;
 use super::{Fp16, Job, JobMut, Layout, Slot, Slots, Table, TableMut};
 use crate::arch::{self, Cpu, Level};
@@ -35,34 +35,42 @@ pub fn in_image_mut<L: Layout>(image: &mut [u8], layout: &L) -> impl TableMut {
 /// generic.
 macro_rules! in_form {
     ([$enter:path, $plainly:path], $slots:expr, |$table:pat_param| $body:expr) => {{
-        let slots = $slots;
-        let packing = slots.width.packing();
-        let (rest, is_compact) = (packing.bits - 4, packing.compact);
-        let is_packed = packing.has_halves() && Level::Portable.is_allowed();
+        let Slotwise { bytes, width } = $slots;
+        let compact = width.packing().compact;
         macro_rules! enter {
-            ($via:path, |$cpu:pat_param| $form:expr) => {
-                $via(
-                    #[inline(always)]
-                    move |$cpu: Cpu| {
-                        let $table = $form;
-                        $body
-                    },
-                )
-            };
+            ($via:path, $width:expr, |$plain:ident, $cpu:ident| $form:expr) => {{
+                let $plain = Slotwise { bytes, width: $width };
+                // The `const` conditions keep the forms that a type cannot have from being compiled.
+                if const { can_be::<W>(true) } && compact {
+                    $via(
+                        #[inline(always)]
+                        move |$cpu: Cpu| {
+                            let rest = $plain.width.packing().bits - 4;
+                            let $table = Compact { fields: $form, rest, cpu: $cpu };
+                            $body
+                        },
+                    )
+                } else if const { can_be::<W>(false) } {
+                    $via(
+                        #[inline(always)]
+                        move |#[allow(unused_variables)] $cpu: Cpu| {
+                            let $table = $form;
+                            $body
+                        },
+                    )
+                } else {
+                    unreachable!("the layout is compact")
+                }
+            }};
         }
-        // The `const` conditions keep the forms that a type cannot have from being compiled.
-        if const { can_be::<W>(true) } && is_compact {
-            if arch::HAS_WIDE_WORDS && is_packed {
-                enter!($enter, |cpu| Compact { fields: Packed { slots, cpu }, rest, cpu })
-            } else {
-                enter!($plainly, |cpu| Compact { fields: slots, rest, cpu })
-            }
-        } else if const { !can_be::<W>(false) } {
-            unreachable!("the layout is compact")
-        } else if arch::HAS_WIDE_WORDS && is_packed {
-            enter!($enter, |cpu| Packed { slots, cpu })
+        if !arch::HAS_WIDE_WORDS || !Level::Portable.is_allowed() || !width.packing().has_halves() {
+            enter!($plainly, width, |slots, cpu| slots)
+        } else if const { W::FIXED.is_some() } {
+            enter!($enter, width, |slots, cpu| Packed { slots, cpu })
+        } else if width.window_len() == 8 {
+            enter!($enter, Windowed::<W, 8>(width), |slots, cpu| Packed { slots, cpu })
         } else {
-            enter!($plainly, |_| slots)
+            enter!($enter, Windowed::<W, 16>(width), |slots, cpu| Packed { slots, cpu })
         }
     }};
 }
@@ -74,18 +82,24 @@ macro_rules! briefly {
         if const { W::FIXED.is_some() } {
             return in_form!([inline, inline], Slotwise { bytes, width }, |$table| $body);
         }
-        let registers = [$spot.fingerprint, $spot.first, $spot.second];
+        macro_rules! call {
+            ($direct:ident($bytes_:ident, $width_:ident, $at:ident), $window:literal, |$packed:ident| $form:expr) => {
+                $direct.call(
+                    ($bytes_, Windowed::<W, $window>($width_)),
+                    [$at.fingerprint, $at.first, $at.second],
+                    #[inline(always)]
+                    |cpu, bytes, width, [fingerprint, first, second]| {
+                        let $spot = Spot { fingerprint, first, second };
+                        let $packed = Packed { slots: Slotwise { bytes, width }, cpu };
+                        let $table = $form;
+                        $body
+                    },
+                )
+            };
+        }
         match width.shortcut() {
-            Shortcut::Packed(direct) if arch::HAS_WIDE_WORDS => direct.call(
-                (bytes, width),
-                registers,
-                #[inline(always)]
-                |cpu, bytes, width, [fingerprint, first, second]| {
-                    let $spot = Spot { fingerprint, first, second };
-                    let $table = Packed { slots: Slotwise { bytes, width }, cpu };
-                    $body
-                },
-            ),
+            Shortcut::Narrow(direct) if arch::HAS_WIDE_WORDS => call!(direct(bytes, width, $spot), 8, |packed| packed),
+            Shortcut::Wide(direct) if arch::HAS_WIDE_WORDS => call!(direct(bytes, width, $spot), 16, |packed| packed),
             Shortcut::Fp16 if arch::HAS_WIDE_WORDS => {
                 let bytes = bytes.$part(HEADER_LEN..).unwrap_or_default();
                 let $table = Packed { slots: Slotwise { bytes, width: Fp16 }, cpu: Cpu::BASELINE };
@@ -97,10 +111,10 @@ macro_rules! briefly {
                 $spot.fingerprint,
                 $spot.first,
                 $spot.second,
-                |bytes, width, $spot| {
-                    in_form!([arch::with_vectors, inline], Slotwise { bytes, width }, |$table| {
-                        $body
-                    })
+                |bytes, width, $spot| match width.shortcut() {
+                    Shortcut::Compact(direct) if arch::HAS_WIDE_WORDS && width.window_len() == 8 => call!(direct(bytes, width, $spot), 8, |packed| packed.compact()),
+                    Shortcut::Compact(direct) if arch::HAS_WIDE_WORDS => call!(direct(bytes, width, $spot), 16, |packed| packed.compact()),
+                    _ => in_form!([arch::without_vectors, arch::without_vectors], Slotwise { bytes, width }, |$table| $body),
                 },
             ),
         }

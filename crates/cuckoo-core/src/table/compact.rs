@@ -9,12 +9,12 @@
 //! compact  [ rest 0 | code  ][ rest 1 | code  ][ rest 2 | code  ][ rest 3 ]
 //! ```
 
-use core::hint::select_unpredictable;
+use core::hint::{cold_path, select_unpredictable};
 
-use super::{Job, JobMut, Slot, Slots, Table, TableMut};
+use super::{Job, JobMut, Slot, Slots, Table, TableMut, Verb};
 use crate::SLOTS;
 use crate::arch::Cpu;
-use crate::geometry::{EMPTY, Fingerprint, Geometry, fingerprint_mask};
+use crate::geometry::{EMPTY, Fingerprint, Spot, Spots, fingerprint_mask};
 
 /// The four fields of a stored bucket, or the four fingerprints that they stand for.
 type Bucket = [u32; SLOTS];
@@ -43,6 +43,11 @@ impl<T: Table> Compact<T> {
         let ((a, b), (c, d)) = (order(a, b), order(c, d));
         let ((a, c), (b, d)) = (order(a, c), order(b, d));
         let (b, c) = order(b, c);
+        self.encode_sorted([a, b, c, d])
+    }
+
+    #[inline(always)]
+    fn encode_sorted(&self, [a, b, c, d]: Bucket) -> Bucket {
         let code = code_of([a >> self.rest, b >> self.rest, c >> self.rest, d >> self.rest]);
         self.with_tops([a, b, c, d], code)
     }
@@ -56,38 +61,25 @@ impl<T: Table> Compact<T> {
         values
     }
 
-    /// The fields of two buckets. The last of each is short, and what follows it is cut off.
+    /// The last field is short, so what follows it is cut off.
     #[inline(always)]
-    fn fields(&self, buckets: [u32; 2]) -> [Bucket; 2] {
-        let ([a, b, c, d, e, f, g, h], rest) =
-            (self.fields.residents(buckets), fingerprint_mask(self.rest));
-        [[a, b, c, d & rest], [e, f, g, h & rest]]
-    }
-
-    #[inline(always)]
-    fn decode_both(&self, [first, second]: [Bucket; 2]) -> [Fingerprint; 2 * SLOTS] {
-        let ([a, b, c, d], [e, f, g, h]) = (self.decode(first), self.decode(second));
-        [a, b, c, d, e, f, g, h]
-    }
-
-    /// Whether each of two buckets has room. Free slots come last, and the last top nibble is zero
-    /// for few codes, so this needs only part of a decoding.
-    #[inline(always)]
-    fn have_room(&self, buckets: [u32; 2]) -> u32 {
-        let [first, second] = self.fields(buckets);
-        u32::from(self.decode(first)[3] == EMPTY) | u32::from(self.decode(second)[3] == EMPTY) << 1
+    fn fields_of(&self, bucket: u32) -> Bucket {
+        let [a, b, c, d] = self.fields.bucket(bucket);
+        [a, b, c, d & fingerprint_mask(self.rest)]
     }
 }
 
 impl<T: Table> Table for Compact<T> {
     #[inline(always)]
     fn resident(&self, Slot { bucket, index }: Slot) -> Fingerprint {
-        self.decode(self.fields([bucket; 2])[0])[usize::from(index) % SLOTS]
+        self.decode(self.fields_of(bucket))[usize::from(index) % SLOTS]
     }
 
     #[inline(always)]
     fn residents(&self, buckets: [u32; 2]) -> [Fingerprint; 2 * SLOTS] {
-        self.decode_both(self.fields(buckets))
+        let [a, b, c, d, e, f, g, h] = self.fields.residents(buckets);
+        let ([a, b, c, d], [e, f, g, h]) = (self.decode([a, b, c, d]), self.decode([e, f, g, h]));
+        [a, b, c, d, e, f, g, h]
     }
 
     #[inline(always)]
@@ -96,19 +88,8 @@ impl<T: Table> Table for Compact<T> {
     }
 
     #[inline(always)]
-    fn leavers(&self, buckets: [u32; 2], geometry: &impl Geometry) -> Slots {
-        let refuges = geometry.refuges(buckets, self.residents(buckets));
-        let pairs = refuges.as_chunks().0.iter().take(if buckets[0] == buckets[1] { 2 } else { 4 });
-        let mut leavers = 0;
-        for (i, &pair) in pairs.enumerate() {
-            leavers |= self.have_room(pair) << (2 * i);
-        }
-        Slots(leavers)
-    }
-
-    #[inline(always)]
     fn is_well_formed(&self, bucket: u32) -> bool {
-        let [fields, _] = self.fields([bucket; 2]);
+        let fields = self.fields_of(bucket);
         let again = self.encode(self.decode(fields));
         again.into_iter().eq(fields)
     }
@@ -125,49 +106,83 @@ impl<T: Table> Table for Compact<T> {
 }
 
 impl<T: TableMut> Compact<T> {
-    /// Stores the bucket that has these `fields` and `residents`, with `new` in `slot`.
+    /// The bucket that suits the verb, to judge by the bits that need no decoding. They seldom
+    /// mislead, and if they rule out both buckets that is certain.
     #[inline(always)]
-    fn store(&mut self, slot: Slot, fields: Bucket, mut residents: Bucket, new: Fingerprint) {
-        for (index, resident) in (0..).zip(&mut residents) {
-            *resident = select_unpredictable(index == slot.index, new, *resident);
+    fn guess(&self, verb: Verb, spot: Spot) -> Option<u32> {
+        let (mut rests, mask) =
+            (self.fields.residents(spot.buckets()), fingerprint_mask(self.rest));
+        rests.iter_mut().for_each(|field| *field &= mask);
+        let suitable = Slots(self.cpu.equal(rests, verb.old_and_new(spot.fingerprint)[0] & mask));
+        verb.pick(suitable, spot.buckets()).map(|slot| slot.bucket)
+    }
+
+    /// Does as the verb says in one of the key's buckets, or else in the other.
+    #[inline(always)]
+    fn change_from(&mut self, mut bucket: u32, verb: Verb, spot: Spot) -> bool {
+        let [old, new] = verb.old_and_new(spot.fingerprint);
+        for _ in spot.buckets() {
+            if self.replace(bucket, old, new).is_some() {
+                return true;
+            }
+            bucket ^= spot.first ^ spot.second;
         }
-        self.fields.swap_all(slot.bucket, fields, self.encode(residents));
+        false
+    }
+
+    /// Replaces one `old` in a bucket, if there is one, and returns where `new` lands.
+    #[inline(always)]
+    fn replace(&mut self, bucket: u32, old: Fingerprint, new: Fingerprint) -> Option<u8> {
+        let fields = self.fields_of(bucket);
+        let [a, b, c, d] = self.decode(fields);
+        if !((a == old) | (b == old) | (c == old) | (d == old)) {
+            cold_path();
+            return None;
+        }
+        // They are sorted, so those after `old` move up, and then those after `new` move down.
+        let stays =
+            |resident, next| select_unpredictable(old != EMPTY && resident <= old, next, resident);
+        let [a, b, c] = [stays(a, b), stays(b, c), stays(c, d)];
+        let sorted = [a.max(new), b.max(a.min(new)), c.max(b.min(new)), c.min(new)];
+        self.fields.swap_all(bucket, fields, self.encode_sorted(sorted));
+        Some(u8::from(a > new) + u8::from(b > new) + u8::from(c > new))
     }
 }
 
 impl<T: TableMut> TableMut for Compact<T> {
     #[inline(always)]
     fn swap(&mut self, slot: Slot, old: Fingerprint, new: Fingerprint) -> u8 {
-        let [fields, _] = self.fields([slot.bucket; 2]);
-        let residents = self.decode(fields);
-        self.store(slot, fields, residents, new);
-        residents.into_iter().filter(|&resident| resident > new).count() as u8 - u8::from(old > new)
+        self.replace(slot.bucket, old, new).unwrap_or(slot.index)
+    }
+
+    #[inline(always)]
+    fn change(&mut self, verb: Verb, spot: Spot) -> bool {
+        let Some(bucket) = self.guess(verb, spot) else { return false };
+        self.change_from(bucket, verb, spot)
+    }
+
+    /// Guesses for all keys first, so that no change waits for the one before it.
+    #[inline(always)]
+    fn change_many<const N: usize>(
+        &mut self,
+        verb: Verb,
+        spots: &Spots<N>,
+        len: usize,
+        done: &mut [bool; N],
+    ) {
+        let mut guesses = [None; N];
+        for (i, guess) in guesses.iter_mut().enumerate().take(len) {
+            *guess = self.guess(verb, spots.get(i));
+        }
+        for (i, done) in done.iter_mut().enumerate().take(len) {
+            *done =
+                matches!(guesses[i], Some(bucket) if self.change_from(bucket, verb, spots.get(i)));
+        }
     }
 
     #[inline(always)]
     fn swap_all(&mut self, bucket: u32, old: Bucket, new: Bucket) {
         self.fields.swap_all(bucket, self.encode(old), self.encode(new));
-    }
-
-    /// Decodes each bucket once, where a search and a swap would decode one of them twice.
-    #[inline(always)]
-    fn exchange(
-        &mut self,
-        buckets: [u32; 2],
-        [old, new]: [Fingerprint; 2],
-        pick: impl Fn(Slots, [u32; 2]) -> Option<Slot>,
-    ) -> bool {
-        let fields = self.fields(buckets);
-        let residents = self.decode_both(fields);
-        let Some(Slot { bucket: side, index }) =
-            pick(Slots(self.cpu.equal(residents, old)), [0, 1])
-        else {
-            return false;
-        };
-        let side = side as usize % 2;
-        let slot = Slot { bucket: buckets[side], index };
-        self.store(slot, fields[side], residents.as_chunks().0[side], new);
-        true
     }
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! The type parameter that says how wide a filter's fingerprints are, and whether they are sorted.
 
 use super::packing::{Packing, Shortcut, Width};
-use crate::arch::{Direct, Level};
+use crate::arch::{Direct, Level, Unpacker};
 use crate::error::same;
 use crate::{Error, Field, HEADER_LEN, Params};
 
@@ -146,6 +146,7 @@ fixed_layouts! {
 #[derive(Clone, Copy, Debug)]
 pub struct AnyLayout {
     packing: Packing,
+    unpacker: Unpacker,
     shortcut: Shortcut,
 }
 
@@ -154,14 +155,16 @@ impl LayoutParts for AnyLayout {
 
     fn new(&Params { bits, compact, .. }: &Params) -> Result<Self, Error> {
         let packing = Packing::in_image(bits, compact);
-        let shortcut = if compact || !packing.has_halves() || !Level::Portable.is_allowed() {
-            Shortcut::None
-        } else if bits == 16 {
-            Shortcut::Fp16
-        } else {
-            Direct::detect().map_or(Shortcut::None, Shortcut::Packed)
+        let direct =
+            Direct::detect().filter(|_| packing.has_halves() && Level::Portable.is_allowed());
+        let shortcut = match (direct, compact, packing.window) {
+            (_, false, _) if bits == 16 && Level::Portable.is_allowed() => Shortcut::Fp16,
+            (None, ..) => Shortcut::None,
+            (Some(direct), false, ..=8) => Shortcut::Narrow(direct),
+            (Some(direct), false, _) => Shortcut::Wide(direct),
+            (Some(direct), true, _) => Shortcut::Compact(direct),
         };
-        Ok(Self { packing, shortcut })
+        Ok(Self { packing, unpacker: Unpacker::new(&packing), shortcut })
     }
 
     #[inline(always)]
@@ -184,12 +187,7 @@ impl Width for &AnyLayout {
     }
 
     #[inline(always)]
-    fn window(self, bytes: &[u8], bucket: u32) -> Option<&[u8]> {
-        bytes.get(self.packing.window(bucket))
-    }
-
-    #[inline(always)]
-    fn window_mut(self, bytes: &mut [u8], bucket: u32) -> Option<&mut [u8]> {
-        bytes.get_mut(self.packing.window(bucket))
+    fn unpacker(self) -> Option<Unpacker> {
+        Some(self.unpacker)
     }
 }

@@ -15,6 +15,7 @@ mod compact;
 mod layout;
 mod packed;
 mod packing;
+mod side_by_side;
 mod slots;
 mod slotwise;
 
@@ -23,10 +24,13 @@ pub use bytes::{Bytes, in_image, in_image_mut};
 pub use layout::{
     AnyLayout, Compact9, Compact13, Compact17, FixedLayout, Fp8, Fp12, Fp16, Fp32, Layout,
 };
-pub use packing::copy_prefix;
-pub use slots::{Slot, Slots};
+pub use packing::{Packing, copy_prefix};
+pub use slots::{Kick, Slot, Slots, Verb};
+
+use core::num::NonZeroU32;
 
 use crate::SLOTS;
+use crate::arch::{self, Level};
 use crate::geometry::{EMPTY, Fingerprint, Geometry, Spot, Spots};
 
 /// A table, borrowed for the length of an operation. Nothing here may panic, so a bucket that does
@@ -75,14 +79,29 @@ pub trait Table: Sized {
         }
     }
 
-    /// The slots of two full buckets whose residents have room in their refuges. If the two are one
-    /// bucket, it may leave out the second four.
+    /// The first resident of two full buckets, or of one that is given twice, that has room in its
+    /// refuge.
     #[inline(always)]
-    fn leavers(&self, buckets: [u32; 2], geometry: &impl Geometry) -> Slots {
-        Slots::filter(buckets, |slot| {
-            let refuge = geometry.refuge(slot.bucket, self.resident(slot));
-            !self.matches([refuge; 2], EMPTY).is_empty()
-        })
+    fn last_kick(&self, buckets: [u32; 2], geometry: &impl Geometry) -> Option<Kick> {
+        let is_one = buckets[0] == buckets[1];
+        if !arch::HAS_WIDE_WORDS || !Level::Portable.is_allowed() {
+            return (0..if is_one { 4 } else { 8 }).find_map(|n| {
+                let slot = Slot::nth(buckets, n);
+                let kick = Kick::new(slot, self.resident(slot), geometry);
+                let vacancies = self.matches([kick.refuge; 2], EMPTY);
+                (!vacancies.is_empty()).then_some(Kick { vacancies, ..kick })
+            });
+        }
+        // No early exit, so that the loads overlap.
+        let residents = self.residents(buckets);
+        let refuges @ [a, b, c, d, e, f, g, h] = geometry.refuges(buckets, residents);
+        let mut free = self.matches([a, b], EMPTY).0 | self.matches([c, d], EMPTY).0 << 8;
+        if !is_one {
+            free |= self.matches([e, f], EMPTY).0 << 16 | self.matches([g, h], EMPTY).0 << 24;
+        }
+        let n = NonZeroU32::new(free)?.trailing_zeros() / 4;
+        let (slot, vacancies) = (Slot::nth(buckets, n), Slots(free >> (4 * n) & 0xf));
+        Some(Kick { slot, victim: residents[n as usize], refuge: refuges[n as usize], vacancies })
     }
 
     /// Whether the bits of a bucket from outside are ones that this form would write.
@@ -109,36 +128,44 @@ pub trait TableMut: Table {
         }
     }
 
-    /// Replaces `old` with `new`, in the slot that `pick` takes from those that hold it.
+    /// Does as the verb says, if one of the key's slots suits it.
     #[inline(always)]
-    fn exchange(
-        &mut self,
-        buckets: [u32; 2],
-        [old, new]: [Fingerprint; 2],
-        pick: impl Fn(Slots, [u32; 2]) -> Option<Slot>,
-    ) -> bool {
-        let Some(slot) = pick(self.matches(buckets, old), buckets) else { return false };
-        self.swap(slot, old, new);
-        true
+    fn change(&mut self, verb: Verb, spot: Spot) -> bool {
+        let ([old, new], buckets) = (verb.old_and_new(spot.fingerprint), spot.buckets());
+        verb.pick(self.matches(buckets, old), buckets)
+            .map(|slot| self.swap(slot, old, new))
+            .is_some()
     }
 
-    /// Stores the fingerprint if one of its buckets has a free slot. Slots fill from the lowest,
-    /// so the bucket with the lower free slot is the emptier.
     #[inline(always)]
     fn put(&mut self, spot: Spot) -> bool {
-        self.exchange(spot.buckets(), [EMPTY, spot.fingerprint], Slots::lowest)
+        self.change(Verb::Put, spot)
     }
 
-    /// Clears one slot that holds the fingerprint, of the first bucket if that has one.
     #[inline(always)]
     fn take(&mut self, spot: Spot) -> bool {
-        self.exchange(spot.buckets(), [spot.fingerprint, EMPTY], Slots::first)
+        self.change(Verb::Take, spot)
     }
 
-    /// Copies a resident to its refuge, if that has room. The original is about to be swapped out.
+    /// [`put`](Self::put) or [`take`](Self::take) for the first `len` of `spots`, in turn.
     #[inline(always)]
-    fn shelter(&mut self, refuge: u32, resident: Fingerprint) -> bool {
-        self.put(Spot::only(refuge, resident))
+    fn change_many<const N: usize>(
+        &mut self,
+        verb: Verb,
+        spots: &Spots<N>,
+        len: usize,
+        done: &mut [bool; N],
+    ) {
+        for (i, done) in done.iter_mut().enumerate().take(len) {
+            *done =
+                if verb == Verb::Put { self.put(spots.get(i)) } else { self.take(spots.get(i)) };
+        }
+    }
+
+    /// Copies a resident to a free slot of its refuge. The original is about to be swapped out.
+    #[inline(always)]
+    fn shelter(&mut self, vacancy: Slot, resident: Fingerprint) {
+        self.swap(vacancy, EMPTY, resident);
     }
 }
 

@@ -3,14 +3,16 @@
 use core::hint::cold_path;
 use core::ops::{Deref, DerefMut};
 
-use super::packing::{LAST, Packing, Width, flip_word, read_word};
+use super::compact::Compact;
+use super::packing::{Packing, Width, flip_word, read_word};
+use super::side_by_side::SideBySide;
 use super::slotwise::Slotwise;
-use super::{Job, JobMut, Slot, Slots, Table, TableMut};
+use super::{Job, JobMut, Slot, Slots, Table, TableMut, Verb};
 use crate::SLOTS;
-use crate::arch::Cpu;
-use crate::geometry::{EMPTY, Fingerprint, Geometry, Spot, Spots};
+use crate::arch::{self, Cpu};
+use crate::geometry::{Fingerprint, Spot, Spots};
 
-/// For a packing that [has halves](Packing::has_halves).
+/// For a packing that [has halves](Packing::has_halves), and windows of a known size.
 pub struct Packed<B, W> {
     pub slots: Slotwise<B, W>,
     pub cpu: Cpu,
@@ -22,59 +24,51 @@ impl<B: Deref<Target = [u8]>, W: Width> Packed<B, W> {
         self.slots.width.packing()
     }
 
-    /// The first and the last word of a bucket's window.
+    /// These slots as the fields of a compact table.
     #[inline(always)]
-    fn words(&self, bucket: u32) -> Option<[u64; 2]> {
-        let Some(window) = self.slots.width.window(&self.slots.bytes, bucket) else {
-            cold_path();
-            return None;
+    pub fn compact(self) -> Compact<Self> {
+        Compact { rest: self.packing().bits - 4, cpu: self.cpu, fields: self }
+    }
+
+    #[inline(always)]
+    fn side_by_side(&self) -> SideBySide<W> {
+        SideBySide::new(self.slots.width)
+    }
+
+    #[inline(always)]
+    fn windows(&self, [first, second]: [u32; 2]) -> Option<[&[u8]; 2]> {
+        let window = |bucket| {
+            let window = self.slots.width.window(&self.slots.bytes, bucket);
+            if window.is_none() {
+                cold_path();
+            }
+            window
         };
-        Some([read_word(window, 0), read_word(window, LAST)])
+        Some([window(first)?, window(second)?])
     }
 
     #[inline(always)]
-    fn unpack(&self, [first, second]: [u32; 2]) -> Option<[Fingerprint; 2 * SLOTS]> {
-        let ([a, b], [c, d], packing) = (self.words(first)?, self.words(second)?, self.packing());
-        let starts =
-            [&packing.starts[packing.parity(first)], &packing.starts[packing.parity(second)]];
-        Some(self.cpu.unpack([a, b, c, d], starts, packing.bits))
+    fn unpack(&self, buckets: [u32; 2]) -> Option<[Fingerprint; 2 * SLOTS]> {
+        let (windows, packing) = (self.windows(buckets)?, self.packing());
+        let skews = [packing.place(buckets[0]).skew(), packing.place(buckets[1]).skew()];
+        if let Some(unpacker) = self.slots.width.unpacker()
+            && let Some(residents) = self.cpu.unpack(unpacker, windows, skews)
+        {
+            return Some(residents);
+        }
+        let ([a, b], [c, d]) =
+            (self.halves(windows[0], skews[0]), self.halves(windows[1], skews[1]));
+        Some(arch::unpack([a, b, c, d], packing.bits))
     }
 
-    /// Searches `N` buckets side by side, and sets `marks` to zero where one lacks its `wanted`.
-    /// Vector units search faster than they fetch, so this fetches all first.
+    /// The halves of a bucket, each at the low end of a word.
     #[inline(always)]
-    fn search<const N: usize>(&self, buckets: &[u32; N], wanted: &[Fingerprint; N]) -> [u64; N] {
-        let packing = *self.packing();
-        let mut marks = [0; N];
-        if packing.bits <= 16 {
-            for i in 0..N {
-                marks[i] = self.words(buckets[i]).map_or(0, |[first, _]| first);
-            }
-            for i in 0..N {
-                marks[i] = packing.marks(marks[i], 0, buckets[i], wanted[i]);
-            }
-            return marks;
-        }
-        let mut lasts = [0; N];
-        for i in 0..N {
-            [marks[i], lasts[i]] = self.words(buckets[i]).unwrap_or_default();
-        }
-        for i in 0..N {
-            marks[i] = packing.marks(marks[i], 0, buckets[i], wanted[i])
-                | packing.marks(lasts[i], 1, buckets[i], wanted[i]);
-        }
-        marks
-    }
-}
-
-impl Packing {
-    /// Zero unless a slot in this word of the bucket's window holds `wanted`. Subtracting one from
-    /// each slot's difference borrows through the top bit only where that is zero.
-    #[inline(always)]
-    fn marks(&self, word: u64, half: usize, bucket: u32, wanted: Fingerprint) -> u64 {
-        let start = self.starts[0][half] + u64::from(bucket & self.nibbles & 1) * 4;
-        let differences = word >> (start % 64) ^ self.lows.wrapping_mul(wanted.into());
-        differences.wrapping_sub(self.lows) & !differences & self.highs
+    fn halves(&self, window: &[u8], skew: usize) -> [u64; 2] {
+        let half = |half| {
+            let (byte, bit) = self.packing().half(window.len(), half);
+            read_word(window, byte as usize) >> ((bit + 4 * skew as u32) % 64)
+        };
+        [half(0), half(1)]
     }
 }
 
@@ -90,13 +84,19 @@ impl<B: Deref<Target = [u8]>, W: Width> Table for Packed<B, W> {
     }
 
     #[inline(always)]
+    fn bucket(&self, bucket: u32) -> [Fingerprint; SLOTS] {
+        let Some([window, _]) = self.windows([bucket; 2]) else { return Default::default() };
+        let [first, second] = self.halves(window, self.packing().place(bucket).skew());
+        let [a, b, c, d, ..] = arch::unpack([first, second, 0, 0], self.packing().bits);
+        [a, b, c, d]
+    }
+
+    #[inline(always)]
     fn matches(&self, buckets: [u32; 2], wanted: Fingerprint) -> Slots {
         if let Some(bits) = W::LANE {
-            let [Some(first), Some(second)] = [self.words(buckets[0]), self.words(buckets[1])]
-            else {
-                return Slots::NONE;
-            };
-            return Slots(self.cpu.equal_lanes([first, second], bits, wanted));
+            let Some([first, second]) = self.windows(buckets) else { return Slots::NONE };
+            let words = |window| [read_word(window, 0), read_word(window, 8)];
+            return Slots(self.cpu.equal_lanes([words(first), words(second)], bits, wanted));
         }
         let Some(residents) = self.unpack(buckets) else { return Slots::NONE };
         Slots(self.cpu.equal(residents, wanted))
@@ -107,28 +107,15 @@ impl<B: Deref<Target = [u8]>, W: Width> Table for Packed<B, W> {
         if self.cpu.has_vectors() || W::LANE.is_some() && Cpu::HAS_LANES {
             return !self.matches(spot.buckets(), spot.fingerprint).is_empty();
         }
-        let [first, second] = self.search(&spot.buckets(), &[spot.fingerprint; 2]);
-        first | second != 0
+        let (mut spots, mut found) = (Spots::ZERO, [false]);
+        spots.set(0, spot);
+        self.side_by_side().holds(&self.slots.bytes, &spots, &mut found);
+        found[0]
     }
 
     #[inline(always)]
     fn holds_many<const N: usize>(&self, spots: &Spots<N>, _: usize, found: &mut [bool; N]) {
-        let firsts = self.search(&spots.firsts, &spots.fingerprints);
-        let seconds = self.search(&spots.seconds, &spots.fingerprints);
-        for i in 0..N {
-            found[i] = firsts[i] | seconds[i] != 0;
-        }
-    }
-
-    #[inline(always)]
-    fn leavers(&self, buckets: [u32; 2], geometry: &impl Geometry) -> Slots {
-        let [a, b, c, d, e, f, g, h] = geometry.refuges(buckets, self.residents(buckets));
-        let with_room = |refuges| self.search::<SLOTS>(&refuges, &[EMPTY; SLOTS]);
-        let mut leavers = mask_of(with_room([a, b, c, d]));
-        if buckets[0] != buckets[1] {
-            leavers |= mask_of(with_room([e, f, g, h])) << SLOTS;
-        }
-        Slots(leavers)
+        self.side_by_side().holds(&self.slots.bytes, spots, found);
     }
 
     #[inline(always)]
@@ -142,10 +129,57 @@ impl<B: Deref<Target = [u8]>, W: Width> Table for Packed<B, W> {
     }
 }
 
+impl<B: DerefMut<Target = [u8]>, W: Width> Packed<B, W> {
+    /// [`change`](TableMut::change), if this CPU can do it for narrow buckets in one register.
+    #[inline(always)]
+    fn change_in_vector(&mut self, verb: Verb, spot: Spot) -> Option<bool> {
+        let (unpacker, packing) = (self.slots.width.unpacker()?, *self.packing());
+        let ([a, b], [first, second]) = (
+            [packing.place(spot.first), packing.place(spot.second)],
+            self.windows(spot.buckets())?,
+        );
+        let words = [read_word(first, 0), read_word(second, 0)];
+        let (flips, is_changed) =
+            self.cpu.flips(unpacker, verb, words, [a.skew(), b.skew()], spot.fingerprint)?;
+        flip_word(a.window_mut(&mut self.slots.bytes, 8)?, 0, flips[0]);
+        flip_word(b.window_mut(&mut self.slots.bytes, 8)?, 0, flips[1]);
+        Some(is_changed)
+    }
+}
+
 impl<B: DerefMut<Target = [u8]>, W: Width> TableMut for Packed<B, W> {
     #[inline(always)]
     fn swap(&mut self, slot: Slot, old: Fingerprint, new: Fingerprint) -> u8 {
         self.slots.swap(slot, old, new)
+    }
+
+    #[inline(always)]
+    fn change(&mut self, verb: Verb, spot: Spot) -> bool {
+        if self.cpu.has_vectors() && W::FIXED.is_none() && W::WINDOW == Some(8) {
+            return self.change_in_vector(verb, spot).unwrap_or_default();
+        }
+        let ([old, new], buckets) = (verb.old_and_new(spot.fingerprint), spot.buckets());
+        verb.pick(self.matches(buckets, old), buckets)
+            .map(|slot| self.swap(slot, old, new))
+            .is_some()
+    }
+
+    /// Picks the slots of all keys at once, and then changes them in turn. A key whose slot has
+    /// been changed meanwhile looks again, so the outcome is that of single calls.
+    #[inline(always)]
+    fn change_many<const N: usize>(
+        &mut self,
+        verb: Verb,
+        spots: &Spots<N>,
+        len: usize,
+        done: &mut [bool; N],
+    ) {
+        let (changes, mut next) =
+            (self.side_by_side().changes(&self.slots.bytes, verb, spots, done), 0);
+        while let Some(stale) = changes.apply::<W>(next..len.min(N), verb, &mut self.slots.bytes) {
+            done[stale % N] = self.change(verb, spots.get(stale % N));
+            next = stale + 1;
+        }
     }
 
     #[inline(always)]
@@ -154,24 +188,25 @@ impl<B: DerefMut<Target = [u8]>, W: Width> TableMut for Packed<B, W> {
         let Some(window) = self.slots.width.window_mut(&mut self.slots.bytes, bucket) else {
             return;
         };
-        let flips = |i: usize| u64::from(old[i] ^ new[i]);
-        let [first, second] = packing.starts[packing.parity(bucket)];
-        let first = (flips(0) | flips(1) << packing.bits) << (first % 64);
-        let second = (flips(2) | flips(3) << packing.bits) << (second % 64);
-        if packing.is_narrow() {
+        let half = |half: usize| {
+            let (byte, bit) = packing.half(window.len(), half as u32);
+            let flips = |i: usize| u64::from(old[2 * half + i] ^ new[2 * half + i]);
+            (
+                byte as usize,
+                (flips(0) | flips(1) << packing.bits)
+                    << ((bit + 4 * packing.place(bucket).skew() as u32) % 64),
+            )
+        };
+        let ((first_byte, first), (second_byte, second)) = (half(0), half(1));
+        if window.len() <= 8 {
             return flip_word(window, 0, first | second);
         }
-        flip_word(window, 0, first);
-        flip_word(window, LAST, second);
+        flip_word(window, first_byte, first);
+        flip_word(window, second_byte, second);
     }
 
     #[inline(always)]
     fn run_mut<J: JobMut>(self, job: J) -> J::Output {
         job.run(self)
     }
-}
-
-#[inline(always)]
-fn mask_of([a, b, c, d]: [u64; SLOTS]) -> u32 {
-    u32::from(a != 0) | u32::from(b != 0) << 1 | u32::from(c != 0) << 2 | u32::from(d != 0) << 3
 }

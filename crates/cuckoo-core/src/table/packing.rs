@@ -1,66 +1,51 @@
 //! Where the bits of a bucket are among the bytes of a table.
 //!
 //! Buckets follow each other without padding, and four slots of any width make whole nibbles. So a
-//! bucket starts on a byte or in the middle of one. It is read through its *window*: the bytes that
-//! it touches, and with a run-time width at least eight. A window ends with its bucket, so the last
-//! is no special case, and the first may start in the image's header.
+//! bucket starts on a byte or in the middle of one. It is read through its *window*: with a fixed
+//! layout exactly its bytes, and otherwise the 8 or 16 that end with it. So the last bucket is no
+//! special case, and the first window starts in the image's header.
+//!
+//! A bucket is two *halves* of two slots. One lies in the word where the bucket starts, and one in
+//! the last word of the window. In a narrow bucket these are the same word.
 
 use core::ops::Range;
 
 use crate::HEADER_LEN;
-use crate::arch::Direct;
+use crate::arch::{Direct, Unpacker};
 
 /// What follows from a layout, worked out once.
 #[derive(Clone, Copy, Debug)]
 pub struct Packing {
-    /// A bucket is two *halves* of two slots. One is in the first eight bytes of the window, and
-    /// one in the last eight. These are the bits at which they start there, for a bucket that
-    /// starts on a byte and for one that does not.
-    pub starts: [[u64; 2]; 2],
     /// The lowest and the highest bit of each slot in a word: four slots if they fit, or else two.
     pub lows: u64,
     pub highs: u64,
+    /// Where the first window starts, in nibbles.
+    pub origin: u32,
     /// The width of a slot.
     pub bits: u32,
     /// The size of a bucket.
     pub nibbles: u32,
-    /// Where the first window starts.
-    pub origin: u32,
-    /// How many bytes a window has beyond eight.
-    pub excess: u8,
+    /// The bytes of a window, and those of them that come before its bucket.
+    pub window: u32,
+    pub lead: u32,
     pub compact: bool,
 }
 
 impl Packing {
     /// For a table with nothing before it, whose buckets are whole bytes.
     pub const fn bare(bits: u32, compact: bool) -> Self {
-        Self::new(bits, compact, false)
+        let (nibbles, pair) = (bits - compact as u32, 1 << bits | 1);
+        let lows = if bits <= 16 { pair << (2 * bits) | pair } else { pair };
+        let (highs, window) = (lows << (bits - 1), nibbles.div_ceil(2));
+        Self { lows, highs, origin: 0, bits, nibbles, window, lead: 0, compact }
     }
 
     /// For a table behind an image's header.
     pub const fn in_image(bits: u32, compact: bool) -> Self {
-        Self::new(bits, compact, true)
-    }
-
-    const fn new(bits: u32, compact: bool, has_header: bool) -> Self {
-        let nibbles = bits - compact as u32;
-        let touched = nibbles.div_ceil(2);
-        let before = if has_header { 8u32.saturating_sub(touched) } else { 0 };
-        let excess = touched.saturating_sub(8);
-        let first = 8 * before as u64;
-        let second = (first + 2 * bits as u64).wrapping_sub(8 * excess as u64);
-        let pair = 1 << bits | 1;
-        let lows = if bits <= 16 { pair << (2 * bits) | pair } else { pair };
-        Self {
-            starts: [[first, second], [first + 4, second.wrapping_add(4)]],
-            lows,
-            highs: lows << (bits - 1),
-            bits,
-            nibbles,
-            origin: if has_header { HEADER_LEN as u32 - before } else { 0 },
-            excess: excess as u8,
-            compact,
-        }
+        let bare = Self::bare(bits, compact);
+        let window = bare.window.next_multiple_of(8);
+        let lead = window - bare.window;
+        Self { origin: 2 * (HEADER_LEN as u32 - lead), window, lead, ..bare }
     }
 
     /// Whether each half fits its word, wherever in a byte the bucket starts.
@@ -69,23 +54,48 @@ impl Packing {
         self.nibbles != 31
     }
 
-    /// Whether the first word of a window has all of the bucket.
+    /// The byte of the window at which a half's word starts, and the bit of that word at which the
+    /// half does if the bucket starts on a byte. `window` is the field, where it can be a constant.
     #[inline(always)]
-    pub const fn is_narrow(&self) -> bool {
-        self.excess == 0
+    pub const fn half(&self, window: usize, half: u32) -> (u32, u32) {
+        let byte = match half {
+            _ if window <= 8 => 0,
+            0 => self.lead,
+            _ => 8,
+        };
+        (byte, (8 * self.lead + 2 * self.bits * half).wrapping_sub(8 * byte))
     }
 
-    /// 1 if the bucket starts in the middle of a byte, and else 0.
     #[inline(always)]
-    pub fn parity(&self, bucket: u32) -> usize {
-        bucket as usize * self.nibbles as usize % 2
+    pub fn place(&self, bucket: u32) -> Place {
+        Place(bucket as usize * self.nibbles as usize + self.origin as usize)
+    }
+}
+
+/// Where a bucket is: twice the offset of its window, plus one if it starts in the middle of a byte.
+#[derive(Clone, Copy)]
+pub struct Place(usize);
+
+impl Place {
+    #[inline(always)]
+    pub fn offset(self) -> usize {
+        self.0 / 2
     }
 
-    /// The window of a bucket of a table in an image.
+    /// How many nibbles into its first byte the bucket starts.
     #[inline(always)]
-    pub fn window(&self, bucket: u32) -> Range<usize> {
-        let start = self.origin as usize + bucket as usize * self.nibbles as usize / 2;
-        start..start + 8 + usize::from(self.excess)
+    pub fn skew(self) -> usize {
+        self.0 % 2
+    }
+
+    #[inline(always)]
+    pub fn window(self, bytes: &[u8], len: usize) -> Option<&[u8]> {
+        (self.offset() <= bytes.len().checked_sub(len)?).then(|| &bytes[self.offset()..][..len])
+    }
+
+    #[inline(always)]
+    pub fn window_mut(self, bytes: &mut [u8], len: usize) -> Option<&mut [u8]> {
+        (self.offset() <= bytes.len().checked_sub(len)?).then(|| &mut bytes[self.offset()..][..len])
     }
 }
 
@@ -100,24 +110,71 @@ pub trait Width: Copy {
         _ => None,
     };
 
+    /// The size of a window, if that is known at compile time.
+    const WINDOW: Option<usize> = match Self::FIXED {
+        Some(packing) => Some(packing.window as usize),
+        None => None,
+    };
+
     fn packing(&self) -> &Packing;
+
+    /// What vector code needs to take a run-time layout apart.
+    #[inline(always)]
+    fn unpacker(self) -> Option<Unpacker> {
+        None
+    }
 
     #[inline(always)]
     fn shortcut(self) -> Shortcut {
         Shortcut::None
     }
 
-    fn window(self, bytes: &[u8], bucket: u32) -> Option<&[u8]>;
-    fn window_mut(self, bytes: &mut [u8], bucket: u32) -> Option<&mut [u8]>;
+    #[inline(always)]
+    fn window_len(self) -> usize {
+        Self::WINDOW.unwrap_or(if self.packing().window > 8 { 16 } else { 8 })
+    }
+
+    #[inline(always)]
+    fn window(self, bytes: &[u8], bucket: u32) -> Option<&[u8]> {
+        self.packing().place(bucket).window(bytes, self.window_len())
+    }
+
+    #[inline(always)]
+    fn window_mut(self, bytes: &mut [u8], bucket: u32) -> Option<&mut [u8]> {
+        self.packing().place(bucket).window_mut(bytes, self.window_len())
+    }
+}
+
+/// A run-time layout whose windows are known to have `N` bytes.
+#[derive(Clone, Copy)]
+pub struct Windowed<W, const N: usize>(pub W);
+
+impl<W: Width, const N: usize> Width for Windowed<W, N> {
+    const FIXED: Option<Packing> = None;
+    const WINDOW: Option<usize> = Some(N);
+
+    #[inline(always)]
+    fn packing(&self) -> &Packing {
+        self.0.packing()
+    }
+
+    #[inline(always)]
+    fn unpacker(self) -> Option<Unpacker> {
+        self.0.unpacker()
+    }
 }
 
 /// The quickest way to the code for a run-time layout, which is chosen once.
 #[derive(Clone, Copy, Debug)]
 pub enum Shortcut {
+    /// It is plain, with windows of 8 bytes.
+    Narrow(Direct),
+    /// It is plain, with windows of 16 bytes, and has halves.
+    Wide(Direct),
+    /// It is compact, and has halves.
+    Compact(Direct),
     /// It is [`Fp16`](crate::Fp16), whose code is short enough to inline.
     Fp16,
-    /// It is plain, and has halves.
-    Packed(Direct),
     None,
 }
 
@@ -142,9 +199,6 @@ pub fn word_at(window: &[u8], offset: usize) -> Range<usize> {
     let Some(last) = window.len().checked_sub(8) else { return 0..window.len() };
     offset.min(last)..offset.min(last) + 8
 }
-
-/// The offset of a window's last word, for [`word_at`].
-pub const LAST: usize = usize::MAX;
 
 /// Copies as much of `from` as fits in `to`.
 #[inline(always)]

@@ -3,6 +3,7 @@
 use core::hint::select_unpredictable;
 
 use crate::SLOTS;
+use crate::geometry::{EMPTY, Fingerprint, Geometry};
 
 /// Where one fingerprint is.
 #[derive(Clone, Copy, Debug)]
@@ -65,7 +66,7 @@ impl Slots {
 
     /// The lowest of either bucket, and the first bucket's if they are level.
     #[inline(always)]
-    pub fn lowest(self, [first, second]: [u32; 2]) -> Option<Slot> {
+    fn lowest(self, [first, second]: [u32; 2]) -> Option<Slot> {
         if self.is_empty() {
             return None;
         }
@@ -77,6 +78,47 @@ impl Slots {
     #[inline(always)]
     fn all([first, second]: [u32; 2]) -> u32 {
         if first == second { 0x0f } else { 0xff }
+    }
+}
+
+/// A resident on its way to its refuge.
+#[derive(Clone, Copy, Debug)]
+pub struct Kick {
+    pub slot: Slot,
+    pub victim: Fingerprint,
+    pub refuge: u32,
+    /// The refuge's free slots. If there is one, this kick is the last.
+    pub vacancies: Slots,
+}
+
+impl Kick {
+    /// A kick to a refuge that is not known to have room.
+    #[inline(always)]
+    pub fn new(slot: Slot, victim: Fingerprint, geometry: &impl Geometry) -> Self {
+        Self { slot, victim, refuge: geometry.refuge(slot.bucket, victim), vacancies: Slots::NONE }
+    }
+}
+
+/// The two changes that need no kick.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Verb {
+    /// Stores a fingerprint in the emptier of its buckets. Slots fill from the lowest, so that is
+    /// the one with the lower free slot.
+    Put,
+    /// Clears a slot that holds it, of the first bucket if that has one.
+    Take,
+}
+
+impl Verb {
+    /// What the slot holds before and after.
+    #[inline(always)]
+    pub fn old_and_new(self, fingerprint: Fingerprint) -> [Fingerprint; 2] {
+        if self == Self::Put { [EMPTY, fingerprint] } else { [fingerprint, EMPTY] }
+    }
+
+    #[inline(always)]
+    pub fn pick(self, suitable: Slots, buckets: [u32; 2]) -> Option<Slot> {
+        if self == Self::Put { suitable.lowest(buckets) } else { suitable.first(buckets) }
     }
 }
 

@@ -46,11 +46,11 @@ impl<B: Deref<Target = [u8]>, W: Width> Table for Slotwise<B, W> {
     #[inline(always)]
     fn prefetch(&self, bucket: u32) {
         let packing = self.width.packing();
-        let window = packing.window(bucket);
-        arch::prefetch(self.bytes.as_ptr().wrapping_add(window.start));
-        // Only a window of a power of two of bytes cannot end in the next cache line.
+        let window = self.bytes.as_ptr().wrapping_add(packing.place(bucket).offset());
+        arch::prefetch(window);
+        // Only a bucket of a power of two of bytes cannot end in the next cache line.
         if W::LANE.is_none() {
-            arch::prefetch(self.bytes.as_ptr().wrapping_add(window.end - 1));
+            arch::prefetch(window.wrapping_add(self.width.window_len() - 1));
         }
     }
 
@@ -111,10 +111,12 @@ fn read_inline<W: Width>(bytes: &[u8], width: W, slot: Slot) -> Fingerprint {
     (read_word(window, offset) >> shift) as u32 & fingerprint_mask(width.packing().bits)
 }
 
-/// The word of its bucket's window that has all of a slot, and where in that the slot starts.
+/// The word of a window that has all of a slot, and where in that the slot starts.
 #[inline(always)]
 fn position(window: &[u8], packing: &Packing, Slot { bucket, index }: Slot) -> (usize, u32) {
-    let bit = packing.starts[packing.parity(bucket)][0] as u32 + u32::from(index) * packing.bits;
+    let bit = (8 * packing.lead as usize
+        + 4 * packing.place(bucket).skew()
+        + usize::from(index) * packing.bits as usize) as u32;
     let offset = word_at(window, bit as usize / 8).start;
     (offset, (bit - 8 * offset as u32) % 64)
 }

@@ -134,25 +134,6 @@ impl<C: Cells> Table for Aged<C> {
         if wanted == EMPTY { free } else { found }
     }
 
-    /// Only the first of them, which is all that a kick needs.
-    #[inline(always)]
-    fn leavers(&self, buckets: [u32; 2], geometry: &impl Geometry) -> Slots {
-        let slots = if buckets[0] == buckets[1] { SLOTS } else { 2 * SLOTS };
-        if !crate::arch::HAS_WIDE_WORDS {
-            let has_room = |&n: &u32| {
-                let slot = Slot::nth(buckets, n);
-                !self.free([geometry.refuge(slot.bucket, self.cells.entry(slot)); 2]).is_empty()
-            };
-            return (0..slots as u32).find(has_room).map_or(Slots::NONE, |n| Slots(1 << n));
-        }
-        let [a, b, c, d, e, f, g, h] = geometry.refuges(buckets, self.cells.entries(buckets));
-        let mut free = self.free([a, b]).0 | self.free([c, d]).0 << 8;
-        if slots > SLOTS {
-            free |= self.free([e, f]).0 << 16 | self.free([g, h]).0 << 24;
-        }
-        Slots(1 << (free.trailing_zeros() / 4) & 0xff)
-    }
-
     #[inline(always)]
     fn prefetch(&self, bucket: u32) {
         self.cells.prefetch(bucket);

@@ -10,10 +10,13 @@ use super::entry::Stamp;
 use super::span::HasSpan;
 use super::{Span, Window};
 use crate::arch::set_bits;
-use crate::engine::{CACHED_BUCKETS, CHUNK, Chunk, Engine, no_trace};
+use crate::engine::{CHUNK, Chunk, Engine, no_trace};
 use crate::filter::{Locator, pipeline};
 use crate::table::Table;
 use crate::{Full, Key, Scheme};
+
+/// A table of this many buckets stays in the nearest caches, where a prefetch only costs time.
+const CACHED_BUCKETS: u32 = 1 << 13;
 
 impl<T: Buckets, S: Scheme, P: HasSpan> Window<T, S, P> {
     pub(super) fn contains_many(

@@ -1,6 +1,9 @@
 //! For x86-64, where the best instructions are known only at run time.
 
 mod search;
+mod unpack;
+
+pub use unpack::Unpacker;
 
 use core::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
 
@@ -58,20 +61,19 @@ impl Direct {
         body: impl FnOnce(Cpu, A, B, [u32; 3]) -> R,
     ) -> R {
         // SAFETY: `detect` found every feature that the function enables.
-        unsafe { run_avx2(a, b, x, y, z, body) }
+        unsafe { call_avx2(a, b, x, y, z, body) }
     }
 }
 
 /// Runs `body` in a function of its own, compiled for AVX2 if this CPU has it.
 #[inline(always)]
 pub fn with_vectors<R>(body: impl FnOnce(Cpu) -> R) -> R {
-    let Some(direct) = Direct::detect() else { return without_vectors(body) };
-    direct.call(
-        ((), ()),
-        [0; 3],
-        #[inline(always)]
-        |cpu, (), (), _| body(cpu),
-    )
+    if Direct::detect().is_some() {
+        // SAFETY: `detect` found every feature that the function enables.
+        unsafe { run_avx2(body) }
+    } else {
+        without_vectors(body)
+    }
 }
 
 /// Runs `body` in a function of its own, compiled for the widest vectors of this CPU.
@@ -93,7 +95,13 @@ pub fn without_vectors<R>(body: impl FnOnce(Cpu) -> R) -> R {
 
 #[inline(never)]
 #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-fn run_avx2<A, B, R>(
+fn run_avx2<R>(body: impl FnOnce(Cpu) -> R) -> R {
+    body(Cpu::AVX2)
+}
+
+#[inline(never)]
+#[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+fn call_avx2<A, B, R>(
     a: A,
     b: B,
     x: u32,

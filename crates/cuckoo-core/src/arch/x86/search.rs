@@ -8,24 +8,6 @@ use crate::arch::{Level, portable};
 
 impl Cpu {
     #[inline(always)]
-    pub fn unpack(self, words: [u64; 4], starts: [&[u64; 2]; 2], bits: u32) -> [u32; 8] {
-        if !self.has_avx2 {
-            return portable::unpack(words, starts, bits);
-        }
-        // SAFETY: `has_avx2` is set, the one load is of two arrays of 16 bytes, and any bits are
-        // valid in a vector and in an array of its size.
-        unsafe {
-            let starts = _mm256_loadu2_m128i(starts[1].as_ptr().cast(), starts[0].as_ptr().cast());
-            let halves = _mm256_srlv_epi64(transmute::<[u64; 4], __m256i>(words), starts);
-            // Each half's first slot goes to the top of one lane, and its second to the next.
-            let spare = _mm_cvtsi32_si128(32 - bits as i32);
-            let apart = _mm256_sll_epi64(halves, spare);
-            let slots = _mm256_blend_epi32::<0b1010_1010>(halves, apart);
-            transmute(_mm256_and_si256(slots, _mm256_srl_epi32(_mm256_set1_epi32(-1), spare)))
-        }
-    }
-
-    #[inline(always)]
     pub fn equal(self, slots: [u32; 8], wanted: u32) -> u32 {
         if !self.has_avx2 {
             return portable::equal(slots, wanted);

@@ -117,17 +117,17 @@ impl Step<'_> {
         leavers: Slots,
     ) -> Hand {
         let Hand { fingerprint, bucket } = hand;
-        let slot = engine.victim_among(
-            [bucket; 2],
-            fingerprint,
-            self.kick,
-            #[inline(always)]
-            |asked| match asked[0] == bucket {
-                true => leavers,
+        let slot = match leavers.first([bucket; 2]) {
+            Some(slot) => slot,
+            None => engine.victim(
+                bucket,
+                fingerprint,
+                self.kick,
                 // A look further ahead, at a bucket on the other side.
-                false => self.leavers(&engine.table, asked, self.full)[0],
-            },
-        );
+                #[inline(always)]
+                |refuge| !self.leavers(&engine.table, [refuge; 2], self.full)[0].is_empty(),
+            ),
+        };
         let victim = engine.table.resident(slot);
         engine.table.swap(slot, victim, fingerprint);
         Hand { fingerprint: victim, bucket: self.geometry.refuge(self.start + bucket, victim) }
