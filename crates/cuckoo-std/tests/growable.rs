@@ -1,6 +1,6 @@
 //! Growth keeps every key, safe removal and the error rate.
 
-use cuckoo_std::{Builder, Error, Field, Full, GrowableFilter, HeapFilter, LoadError};
+use cuckoo_std::{Builder, Error, Field, Full, GrowableFilter, Hashed, HeapFilter, Key, LoadError};
 
 fn growable(builder: Builder) -> GrowableFilter {
     builder.seed(1).build_growable().unwrap()
@@ -104,4 +104,43 @@ fn it_goes_on_growing_after_a_save_and_a_load() {
     HeapFilter::new(10, 0.01).unwrap().save(&file).unwrap();
     let fixed = GrowableFilter::load(&file);
     assert!(matches!(fixed, Err(LoadError::Image(Error::Mismatch(Field::Placement)))));
+}
+
+/// Inserts every key that fits, and checks that none is lost and that no memory is wasted.
+fn assert_bounded<K: Key + Copy>(keys: impl Iterator<Item = K>) -> Vec<Error> {
+    let mut filter = Builder::new(1000).seed(1).build_growable().unwrap();
+    let (first_slots, mut stored, mut errors) = (filter.slots(), Vec::new(), Vec::new());
+    for key in keys {
+        match filter.insert(key) {
+            Ok(()) => stored.push(key),
+            Err(error) => errors.push(error),
+        }
+        assert!(filter.slots() <= first_slots.max(8 * filter.len()));
+    }
+    assert!(stored.into_iter().all(|key| filter.contains(key)));
+    errors
+}
+
+#[test]
+fn clustered_keys_get_an_error_and_not_more_memory() {
+    let eight_times = assert_bounded((0..24_000u32).map(|n| n / 8));
+    let unmixed = assert_bounded((0..10_000).map(Hashed));
+    // Key `k` comes about 20,000 / `k` times.
+    let zipf = assert_bounded((1..20_000u32).map(|n| 20_000 / (n * 7919 % 19_997 + 1)));
+    assert!(eight_times.contains(&Error::Clustered) && unmixed.contains(&Error::Clustered));
+    assert!(!zipf.is_empty() && !zipf.contains(&Error::GrowthLimit));
+}
+
+#[test]
+fn a_filter_that_stops_growing_keeps_its_keys_in_fewer_bits() {
+    let mut filter = Builder::new(1000).seed(1).build_growable().unwrap();
+    filter.extend(0..60_000u32).unwrap();
+    let bits = filter.params().bits;
+    filter.stop_growing().unwrap();
+    assert_eq!((bits, filter.params().bits, filter.header().version()), (21, 13, 2));
+
+    let mut stored: HeapFilter = HeapFilter::from_image(cuckoo_model::image_of(&filter)).unwrap();
+    assert!((60_000..1_060_000u32).filter(|key| stored.contains(key)).count() < 1000);
+    assert!((0..60_000u32).all(|key| stored.remove(key)) && stored.is_empty());
+    assert_eq!(filter.extend(60_000..200_000u32), Err(Error::GrowthLimit));
 }

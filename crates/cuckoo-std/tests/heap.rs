@@ -1,9 +1,13 @@
 //! Sizing, saving and loading heap filters, and sharing one.
 
+use std::borrow::Cow;
 use std::fs;
+use std::path::Path;
+use std::rc::Rc;
+use std::sync::{Arc, Mutex};
 
 use cuckoo_model::{image_of, repair_checksums};
-use cuckoo_std::{Builder, Error, Field, HasherId, HeapFilter, LoadError, SharedHeapFilter, Xxh3};
+use cuckoo_std::{Builder, CuckooFilter, Error, Field, HasherId, HeapFilter, LoadError, SharedHeapFilter, Xxh3};
 
 fn bits_per_key(builder: Builder, keys: usize) -> f64 {
     builder.params().unwrap().image_len().unwrap() as f64 * 8.0 / keys as f64
@@ -124,16 +128,81 @@ fn writers_take_turns_and_lose_no_update() {
     assert!(filter.len() == 8000 && (0..8000u32).all(|key| filter.contains(key)));
 }
 
+#[test]
+fn a_shared_filter_opens_what_a_default_one_saves() {
+    let (directory, plain) = (tempfile::tempdir().unwrap(), HeapFilter::from_keys(0..500u32, 0.001));
+    let (path, mut plain) = (directory.path().join("keys"), plain.unwrap());
+    plain.save(&path).unwrap();
+    let shared: SharedHeapFilter = SharedHeapFilter::load(&path).unwrap();
+    assert!((0..5000u32).all(|key| shared.contains(key) == plain.contains(key)));
+    assert!(shared.writer().remove(7u32) && plain.remove(7u32));
+    shared.save(&path).unwrap();
+    assert_eq!(HeapFilter::load(&path).unwrap(), plain);
+}
+
+#[test]
+fn a_rate_that_the_hasher_cannot_meet_is_refused() {
+    let builder = Builder::new(100_000_000).error_rate(2e-9);
+    let params = builder.params().unwrap();
+    assert_eq!(builder.hasher(HasherId::Murmur3).params(), Err(Error::HasherTooWeak));
+    let weak = cuckoo_std::Params { hasher: HasherId::Murmur3, ..params };
+    let times = weak.false_positive_rate(100_000_000) / params.false_positive_rate(100_000_000);
+    assert!((16.0..20.0).contains(&times), "{times}");
+}
+
+#[test]
+fn owned_keys_stand_for_what_they_hold() {
+    let filter = HeapFilter::from_keys(["tulip"], 1e-8).unwrap();
+    assert!(filter.contains(Cow::from("tulip")) && filter.contains(Path::new("tulip")));
+    assert!(filter.contains(Rc::<str>::from("tulip")) && filter.contains(Arc::new(*b"tulip")));
+    assert!(!filter.contains(Cow::from("rose")));
+}
+
+const LARGE: usize = cuckoo_std::buckets_for(300_000);
+
+/// Runs `job` with a stack of a fifth of a `CuckooFilter<LARGE>`.
+fn on_a_small_stack(job: impl FnOnce() + Send) {
+    let small = std::thread::Builder::new().stack_size(128 << 10);
+    std::thread::scope(|threads| small.spawn_scoped(threads, job).unwrap().join().unwrap());
+}
+
+#[test]
+fn an_inline_filter_merges_in_place() {
+    static FILTERS: Mutex<[CuckooFilter<LARGE>; 2]> = Mutex::new([const { CuckooFilter::new() }; 2]);
+    on_a_small_stack(|| {
+        let [ours, theirs] = &mut *FILTERS.lock().unwrap();
+        ours.extend(0..1000u32).and(theirs.extend(1000..2000u32)).unwrap();
+        ours.merge(theirs).unwrap();
+        assert!((0..2000u32).all(|key| ours.contains(key)));
+    });
+}
+
+#[cfg(feature = "serde")]
+#[test]
+fn an_inline_filter_is_deserialised_in_place() {
+    use serde::de::DeserializeSeed;
+
+    static FILTERS: Mutex<[CuckooFilter<LARGE>; 2]> = Mutex::new([const { CuckooFilter::new() }; 2]);
+    on_a_small_stack(|| {
+        let [ours, theirs] = &mut *FILTERS.lock().unwrap();
+        theirs.insert("tulip").unwrap();
+        let json = serde_json::to_string(theirs).unwrap();
+        ours.deserialize(&mut serde_json::Deserializer::from_str(&json)).unwrap();
+        assert!(ours.contains("tulip"));
+    });
+}
+
 #[cfg(feature = "serde")]
 #[test]
 fn filters_pass_through_serde_and_are_checked() {
-    use cuckoo_std::{CuckooFilter, GrowableFilter};
+    use cuckoo_std::GrowableFilter;
 
     let mut inline = CuckooFilter::<8>::with_seed(5);
     inline.insert("tulip").unwrap();
     let json = serde_json::to_string(&inline).unwrap();
     assert_eq!(serde_json::from_str::<CuckooFilter<8>>(&json).unwrap(), inline);
     assert_eq!(image_of(&serde_json::from_str::<HeapFilter>(&json).unwrap()), image_of(&inline));
+    assert!(serde_json::from_str::<SharedHeapFilter>(&json).unwrap().contains("tulip"));
     assert!(serde_json::from_str::<CuckooFilter<10>>(&json).is_err());
     assert!(serde_json::from_str::<GrowableFilter>(&json).is_err());
 

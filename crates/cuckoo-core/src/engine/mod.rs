@@ -55,7 +55,7 @@ impl<T: TableMut, G: Geometry> Engine<'_, T, G> {
     /// Stores a key, or leaves every byte as it was. The limit is at most [`MAX_KICKS`].
     #[cfg_attr(not(target_os = "none"), inline(always))]
     pub fn insert(mut self, hash: u64, limit: u16, trace: impl FnMut(Step)) -> Result<(), Full> {
-        let spot = self.geometry.locate(hash);
+        let spot = locate(self.geometry, hash);
         if self.place(spot) {
             return Ok(());
         }
@@ -64,7 +64,7 @@ impl<T: TableMut, G: Geometry> Engine<'_, T, G> {
 
     #[cfg_attr(not(target_os = "none"), inline(always))]
     pub fn remove(mut self, hash: u64) -> bool {
-        self.table.take(self.geometry.locate(hash))
+        self.table.take(locate(self.geometry, hash))
     }
 
     /// Stores the fingerprint if one of its buckets has a free slot.
@@ -123,6 +123,13 @@ impl<T: TableMut, G: Geometry> Engine<'_, T, G> {
         let landed = self.table.swap(slot, evicted, placed);
         Step { undo: false, bucket: slot.bucket, slot: landed, placed, evicted }
     }
+}
+
+/// Firmware has one copy of this for inserts and removals.
+#[cfg_attr(target_os = "none", inline(never))]
+#[cfg_attr(not(target_os = "none"), inline(always))]
+fn locate(geometry: &impl Geometry, hash: u64) -> Spot {
+    geometry.locate(hash)
 }
 
 /// The kick loop as a job, so that only the inserts that kick pay for the undo stack.

@@ -46,11 +46,14 @@ pub struct CuckooFilter<const BUCKETS: usize, L: FixedLayout = Fp16, S: FixedSch
 
 impl<const BUCKETS: usize, L: FixedLayout, S: FixedScheme> CuckooFilter<BUCKETS, L, S> {
     /// An empty filter with seed 0.
+    #[inline(always)]
     pub const fn new() -> Self {
         Self::with_seed(0)
     }
 
     /// An empty filter with this seed.
+    // Inlined, or a local filter would pass through the stack twice.
+    #[inline(always)]
     pub const fn with_seed(seed: u128) -> Self {
         const { assert_fixed::<L, S>(BUCKETS) };
         Self(Filter::empty(Inline::EMPTY, FilterHashing::raw(seed)))

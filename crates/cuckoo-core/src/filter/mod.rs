@@ -52,6 +52,7 @@ pub struct Filter<T, S: Scheme> {
 }
 
 impl<T, S: Scheme> Filter<T, S> {
+    #[inline(always)]
     pub(crate) const fn empty(storage: T, hashing: FilterHashing<S>) -> Self {
         Self { hashing, len: 0, kicks_withheld: 0, storage }
     }

@@ -63,21 +63,21 @@ impl KeyMode {
     /// Whether white space around a key does not count.
     #[inline]
     pub fn trims(self) -> bool {
-        self.is_one_of([Self::Trimmed, Self::IgnoreCase, Self::TrimmedV1, Self::IgnoreCaseV1])
+        self.is_in(const { set_of(&[Self::Trimmed, Self::IgnoreCase, Self::TrimmedV1, Self::IgnoreCaseV1]) })
     }
 
     /// Whether `A` to `Z` count as `a` to `z`.
     #[inline]
     pub fn folds(self) -> bool {
         use KeyMode::{IgnoreCase, IgnoreCaseV1, RawIgnoreCase, RawIgnoreCaseV1};
-        self.is_one_of([IgnoreCase, RawIgnoreCase, IgnoreCaseV1, RawIgnoreCaseV1])
+        self.is_in(const { set_of(&[IgnoreCase, RawIgnoreCase, IgnoreCaseV1, RawIgnoreCaseV1]) })
     }
 
     /// Whether an integer or an address stands for its spelling, and not for its bytes.
     #[inline]
     pub fn spells(self) -> bool {
         use KeyMode::{Addresses, Domains, IgnoreCase, RawIgnoreCase, Trimmed, Verbatim};
-        self.is_one_of([Trimmed, IgnoreCase, RawIgnoreCase, Verbatim, Domains, Addresses])
+        self.is_in(const { set_of(&[Trimmed, IgnoreCase, RawIgnoreCase, Verbatim, Domains, Addresses]) })
     }
 
     /// Whether the filter's [`Params::detail`](crate::Params::detail) says more about its keys.
@@ -114,12 +114,15 @@ impl KeyMode {
 
     /// One bit test, where a `match` would be several compares.
     #[inline(always)]
-    fn is_one_of<const N: usize>(self, modes: [Self; N]) -> bool {
-        let (mut set, mut i) = (0u32, 0);
-        while i < N {
-            (set, i) = (set | 1 << modes[i] as u8, i + 1);
-        }
+    fn is_in(self, set: u32) -> bool {
         set >> self as u8 & 1 == 1
+    }
+}
+
+const fn set_of(modes: &[KeyMode]) -> u32 {
+    match modes {
+        [first, others @ ..] => 1 << *first as u8 | set_of(others),
+        [] => 0,
     }
 }
 

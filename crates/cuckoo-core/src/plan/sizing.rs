@@ -17,7 +17,9 @@ pub const fn buckets_for(keys: usize) -> usize {
 
 /// The most distinct keys that are sure to fit in `buckets`: the inverse of [`buckets_for`].
 ///
-/// Copies of a key all need the same two buckets, so they fill a table sooner. COPIES
+/// Copies of a key all need the same two buckets, so they fill a table sooner. One for a million
+/// keys is first FULL at about 910,000 entries if each key has two copies, at 690,000 with three,
+/// at 340,000 with four, and at a few thousand with eight.
 pub const fn keys_for(buckets: usize) -> usize {
     keys_for_kicks(buckets, MAX_KICKS)
 }
@@ -32,26 +34,88 @@ pub const fn keys_for(buckets: usize) -> usize {
 /// assert!(filter.capacity() >= 1000);
 /// ```
 pub const fn buckets_for_kicks(keys: usize, kick_limit: u16) -> usize {
-    let spare = spare_slots(keys, kick_limit);
-    let slots = keys.saturating_add(spare).saturating_add(keys.isqrt() * 3 / 2 + 24);
-    slots.div_ceil(2 * SLOTS) * 2
+    buckets_by(&STANDARD, keys, kick_limit)
 }
 
 /// [`keys_for`] a filter whose kick limit is lowered.
 pub const fn keys_for_kicks(buckets: usize, kick_limit: u16) -> usize {
-    let mut keys = 0;
-    let mut step = 1 << (usize::BITS - 1);
+    keys_by(&STANDARD, buckets, kick_limit)
+}
+
+/// How rarely the inserts that fill a table to a load need more kicks than they may make. The
+/// chance is at most `2^-safety` for each key, and each safety is in hundredths.
+struct Odds {
+    percent: usize,
+    /// With a limit of no kick, and of one.
+    safety: [u32; 2],
+    /// What each further kick adds.
+    per_kick: u32,
+}
+
+const fn odds(percent: usize, safety: [u32; 2], per_kick: u32) -> Odds {
+    Odds { percent, safety, per_kick }
+}
+
+/// From the kicks of 500 million inserts at 8 bits, the worst width. A safety above 2,500 is too
+/// rare to count, and continues the trend of the others.
+const STANDARD: [Odds; 14] = [
+    odds(96, [360, 550], 10),
+    odds(95, [370, 590], 20),
+    odds(94, [380, 630], 34),
+    odds(92, [410, 720], 64),
+    odds(90, [440, 820], 90),
+    odds(85, [520, 1110], 200),
+    odds(80, [610, 1450], 270),
+    odds(70, [840, 2300], 400),
+    odds(60, [1160, 3300], 600),
+    odds(50, [1610, 4800], 800),
+    odds(40, [2200, 6000], 800),
+    odds(30, [2900, 6000], 800),
+    odds(20, [3800, 6000], 800),
+    odds(10, [5000, 6000], 800),
+];
+
+/// The same for the classic placement, which neither balances nor looks ahead.
+const CLASSIC: [Odds; 12] = [
+    odds(95, [300, 350], 4),
+    odds(94, [310, 360], 6),
+    odds(92, [330, 380], 13),
+    odds(90, [340, 410], 21),
+    odds(80, [430, 530], 60),
+    odds(70, [530, 680], 100),
+    odds(60, [660, 860], 180),
+    odds(40, [1000, 1370], 370),
+    odds(20, [1660, 2180], 500),
+    odds(10, [2300, 3000], 600),
+    odds(5, [3000, 3900], 700),
+    odds(1, [4700, 6000], 800),
+];
+
+/// Sizes for the highest load at which all keys together have a chance of at most `2^-17`.
+const fn buckets_by(mut loads: &[Odds], keys: usize, kick_limit: u16) -> usize {
+    let needed = 100 * (usize::BITS - keys.leading_zeros() + 17);
+    let kicks = if kick_limit > MAX_KICKS { MAX_KICKS } else { kick_limit } as u32;
+    let mut percent = 1;
+    while let [Odds { percent: load, safety: [none, one], per_kick }, lower @ ..] = loads {
+        (percent, loads) = (*load, lower);
+        if needed <= if kicks == 0 { *none } else { *one + (kicks - 1) * *per_kick } {
+            break;
+        }
+    }
+    let slots = (keys / percent).saturating_mul(100).saturating_add(keys % percent * 100 / percent);
+    slots.saturating_add(keys.isqrt() * 3 / 2 + 24).div_ceil(2 * SLOTS) * 2
+}
+
+/// The inverse of [`buckets_by`].
+const fn keys_by(loads: &[Odds], buckets: usize, kick_limit: u16) -> usize {
+    let (mut keys, mut step) = (0, 1 << (usize::BITS - 1));
     while step > 0 {
-        if buckets_for_kicks(keys + step, kick_limit) <= buckets {
+        if buckets_by(loads, keys + step, kick_limit) <= buckets {
             keys += step;
         }
         step /= 2;
     }
     keys
-}
-
-const fn spare_slots(keys: usize, _kick_limit: u16) -> usize {
-    keys / 24
 }
 
 impl Params {
@@ -63,7 +127,7 @@ impl Params {
             Placement::Growing { doublings_left: 1.., .. } => {
                 keys_for_kicks(self.buckets, kick_limit) / 16 * 15
             }
-            Placement::Classic => keys_for_kicks(self.buckets, kick_limit / 16),
+            Placement::Classic => keys_by(&CLASSIC, self.buckets, kick_limit),
             _ => keys_for_kicks(self.buckets, kick_limit),
         }
     }

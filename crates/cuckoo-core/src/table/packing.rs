@@ -182,7 +182,7 @@ pub enum Shortcut {
 #[inline(always)]
 pub fn read_word(window: &[u8], offset: usize) -> u64 {
     let mut word = [0; 8];
-    copy_prefix(&mut word, &window[word_at(window, offset)]);
+    copy_prefix(&mut word, window.get(word_at(window, offset)).unwrap_or_default());
     u64::from_le_bytes(word)
 }
 

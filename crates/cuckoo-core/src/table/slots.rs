@@ -124,10 +124,14 @@ impl Verb {
 
 /// The position of the lowest set bit of a value that has one.
 #[inline(always)]
-fn lowest_bit(set: u32) -> u32 {
+fn lowest_bit(mut set: u32) -> u32 {
     // A Cortex-M0 has no instruction for it, and the compiler's stand-in takes more flash.
     if cfg!(all(target_arch = "arm", not(target_has_atomic = "8"))) {
-        return (0..7).find(|bit| set >> bit & 1 == 1).unwrap_or(7);
+        let mut bit = 0;
+        while set & 1 == 0 {
+            (set, bit) = (set >> 1, bit + 1);
+        }
+        return bit;
     }
     set.trailing_zeros()
 }

@@ -22,8 +22,7 @@ impl<B: Deref<Target = [u8]>, W: Width> Table for Slotwise<B, W> {
 
     #[inline(always)]
     fn matches(&self, [first, second]: [u32; 2], wanted: Fingerprint) -> Slots {
-        let search = |bucket| search(&self.bytes, self.width, bucket, wanted);
-        Slots(search(first) | if second == first { 0 } else { search(second) << 4 })
+        search(&self.bytes, self.width, first, second, wanted)
     }
 
     /// Lookups are worth their flash, so where two slots fit 32 bits, this searches both at once.
@@ -73,13 +72,20 @@ impl<B: DerefMut<Target = [u8]>, W: Width> TableMut for Slotwise<B, W> {
     }
 }
 
-// In firmware these three are calls, with few enough arguments for registers.
+// In firmware these three are calls.
 
 #[cfg_attr(target_os = "none", inline(never))]
 #[cfg_attr(not(target_os = "none"), inline)]
-fn search<W: Width>(bytes: &[u8], width: W, bucket: u32, wanted: Fingerprint) -> u32 {
-    let holds = |index| read_inline(bytes, width, Slot { bucket, index }) == wanted;
-    (0..4).rev().fold(0, |found, index| found << 1 | u32::from(holds(index)))
+fn search<W: Width>(bytes: &[u8], width: W, first: u32, second: u32, wanted: Fingerprint) -> Slots {
+    let (mut bucket, mut found) = (second, 0);
+    loop {
+        let holds = |index| read_inline(bytes, width, Slot { bucket, index }) == wanted;
+        found = (0..4).rev().fold(found, |found, index| found << 1 | u32::from(holds(index)));
+        if bucket == first {
+            return Slots(found);
+        }
+        bucket = first;
+    }
 }
 
 #[cfg_attr(target_os = "none", inline(never))]

@@ -1,6 +1,6 @@
 //! Keys, key modes and hashers.
 
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 
 use cuckoo_core::{
     CuckooFilter, Hashed, KeyHasher, KeyMode, Murmur3, Params, Placement, SipHash, Xxh3,
@@ -19,6 +19,32 @@ fn a_key_is_its_bytes() {
     assert_eq!(filter.hash(Box::<str>::from("é")), filter.hash(String::from("é")));
     assert_eq!(filter.hash("é"), Hashed(<Xxh3 as KeyHasher>::hash("é".as_bytes(), 5)));
     assert_eq!(filter.hash(Hashed(7)), Hashed(7));
+}
+
+#[test]
+fn other_keys_are_the_bytes_that_the_docs_give() {
+    let filter = CuckooFilter::<2>::with_seed(5);
+    assert_eq!(filter.hash('é'), filter.hash("é"));
+    assert_eq!(filter.hash(true), filter.hash([1]));
+    let socket = SocketAddr::from(([192, 0, 2, 7], 443));
+    assert_eq!(filter.hash(socket), filter.hash([192, 0, 2, 7, 1, 187]));
+}
+
+#[test]
+fn the_parts_of_a_tuple_count_apart() {
+    struct Flow {
+        host: &'static str,
+        port: u16,
+    }
+    cuckoo_core::key!(Flow: host, port);
+
+    let filter = CuckooFilter::<2>::with_seed(5);
+    assert_ne!(filter.hash(("ab", "c")), filter.hash(("a", "bc")));
+    assert_ne!(filter.hash(("a", "b")), filter.hash(("b", "a")));
+    assert_ne!(filter.hash((("a", "b"), "c")), filter.hash(("a", ("b", "c"))));
+    let parts = [filter.hash("a").0.to_le_bytes(), filter.hash(80u16).0.to_le_bytes()];
+    assert_eq!(filter.hash(("a", 80u16)), filter.hash(parts.as_flattened()));
+    assert_eq!(filter.hash(Flow { host: "a", port: 80 }), filter.hash(("a", 80u16)));
 }
 
 #[test]

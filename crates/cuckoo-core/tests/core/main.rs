@@ -6,6 +6,7 @@ mod classic;
 mod full_table;
 mod golden;
 mod images;
+mod iterators;
 mod keys;
 mod kinds;
 mod model;
@@ -14,6 +15,7 @@ mod patches;
 mod placing;
 mod shared;
 mod sizes;
+mod spelling;
 mod statistics;
 mod window;
 

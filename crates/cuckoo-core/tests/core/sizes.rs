@@ -1,7 +1,7 @@
 //! Which sizes exist, and that all of a table is in reach.
 
 use cuckoo_core::{
-    Error, Field, Hashed, HasherId, MAX_BUCKETS, Params, Placement, buckets_for, keys_for,
+    Error, Field, Hashed, HasherId, MAX_BUCKETS, Params, Placement, SLOTS, buckets_for, buckets_for_kicks, keys_for,
 };
 
 use crate::filter;
@@ -73,5 +73,29 @@ fn keys_for_is_the_inverse_of_buckets_for() {
     for buckets in (6..3000).step_by(2).chain([1 << 20, 1 << 28]) {
         let keys = keys_for(buckets);
         assert!(buckets_for(keys) <= buckets && buckets_for(keys + 1) > buckets);
+    }
+}
+
+#[test]
+fn the_capacity_is_the_keys_that_were_asked_for_and_they_fit_at_any_kick_limit() {
+    for limit in [0, 1, 4, 20, 100, 500] {
+        let buckets = buckets_for_kicks(1000, limit);
+        for seed in 0..300 {
+            let mut filter = filter(Params { seed, ..Params::new(buckets, 16) });
+            filter.set_kick_limit(limit);
+            let capacity = filter.capacity() as u32;
+            assert!((1000..1008).contains(&capacity) && filter.slots() == buckets * SLOTS);
+            assert!((0..capacity).all(|key| filter.insert(key).is_ok()), "{limit}, {seed}");
+        }
+    }
+}
+
+#[test]
+fn the_capacity_of_a_classic_filter_fits_too() {
+    for (limit, seed) in [0, 8, 500].into_iter().flat_map(|limit| (0..100).map(move |n| (limit, n))) {
+        let mut filter = filter(Params { seed, ..Params::classic(256) });
+        filter.set_kick_limit(limit);
+        assert!((0..filter.capacity() as u32).all(|key| filter.insert(key).is_ok()));
+        assert!(limit < 500 || filter.load_factor() > 0.85);
     }
 }
