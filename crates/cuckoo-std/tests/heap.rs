@@ -7,7 +7,9 @@ use std::rc::Rc;
 use std::sync::{Arc, Mutex};
 
 use cuckoo_model::{image_of, repair_checksums};
-use cuckoo_std::{Builder, CuckooFilter, Error, Field, HasherId, HeapFilter, LoadError, SharedHeapFilter, Xxh3};
+use cuckoo_std::{
+    Builder, CuckooFilter, Error, Field, HasherId, HeapFilter, LoadError, SharedHeapFilter, Xxh3,
+};
 
 fn bits_per_key(builder: Builder, keys: usize) -> f64 {
     builder.params().unwrap().image_len().unwrap() as f64 * 8.0 / keys as f64
@@ -130,7 +132,8 @@ fn writers_take_turns_and_lose_no_update() {
 
 #[test]
 fn a_shared_filter_opens_what_a_default_one_saves() {
-    let (directory, plain) = (tempfile::tempdir().unwrap(), HeapFilter::from_keys(0..500u32, 0.001));
+    let (directory, plain) =
+        (tempfile::tempdir().unwrap(), HeapFilter::from_keys(0..500u32, 0.001));
     let (path, mut plain) = (directory.path().join("keys"), plain.unwrap());
     plain.save(&path).unwrap();
     let shared: SharedHeapFilter = SharedHeapFilter::load(&path).unwrap();
@@ -168,7 +171,8 @@ fn on_a_small_stack(job: impl FnOnce() + Send) {
 
 #[test]
 fn an_inline_filter_merges_in_place() {
-    static FILTERS: Mutex<[CuckooFilter<LARGE>; 2]> = Mutex::new([const { CuckooFilter::new() }; 2]);
+    static FILTERS: Mutex<[CuckooFilter<LARGE>; 2]> =
+        Mutex::new([const { CuckooFilter::new() }; 2]);
     on_a_small_stack(|| {
         let [ours, theirs] = &mut *FILTERS.lock().unwrap();
         ours.extend(0..1000u32).and(theirs.extend(1000..2000u32)).unwrap();
@@ -182,7 +186,8 @@ fn an_inline_filter_merges_in_place() {
 fn an_inline_filter_is_deserialised_in_place() {
     use serde::de::DeserializeSeed;
 
-    static FILTERS: Mutex<[CuckooFilter<LARGE>; 2]> = Mutex::new([const { CuckooFilter::new() }; 2]);
+    static FILTERS: Mutex<[CuckooFilter<LARGE>; 2]> =
+        Mutex::new([const { CuckooFilter::new() }; 2]);
     on_a_small_stack(|| {
         let [ours, theirs] = &mut *FILTERS.lock().unwrap();
         theirs.insert("tulip").unwrap();

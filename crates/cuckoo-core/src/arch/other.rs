@@ -91,8 +91,9 @@ impl Direct {
     }
 }
 
-/// Runs `body` in a function of its own.
-#[inline(never)]
+/// Runs `body` in a function of its own, except in firmware, where that costs flash and stack.
+#[cfg_attr(not(target_os = "none"), inline(never))]
+#[cfg_attr(target_os = "none", inline(always))]
 pub fn without_vectors<R>(body: impl FnOnce(Cpu) -> R) -> R {
     body(Cpu)
 }

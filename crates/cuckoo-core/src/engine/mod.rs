@@ -49,22 +49,16 @@ pub struct Engine<'a, T, G> {
 }
 
 impl<T: TableMut, G: Geometry> Engine<'_, T, G> {
-    // Firmware has one copy of these two for all its filters of one layout. Everywhere else they
-    // are inlined, and the size can be a constant.
-
     /// Stores a key, or leaves every byte as it was. The limit is at most [`MAX_KICKS`].
+    ///
+    /// Firmware has one copy of this for all its filters of one layout. Everywhere else it is
+    /// inlined, and the size can be a constant.
     #[cfg_attr(not(target_os = "none"), inline(always))]
-    pub fn insert(mut self, hash: u64, limit: u16, trace: impl FnMut(Step)) -> Result<(), Full> {
-        let spot = locate(self.geometry, hash);
+    pub fn insert(mut self, spot: Spot, limit: u16, trace: impl FnMut(Step)) -> Result<(), Full> {
         if self.place(spot) {
             return Ok(());
         }
         self.table.run_mut(MakeRoom { geometry: self.geometry, spot, limit, trace })
-    }
-
-    #[cfg_attr(not(target_os = "none"), inline(always))]
-    pub fn remove(mut self, hash: u64) -> bool {
-        self.table.take(locate(self.geometry, hash))
     }
 
     /// Stores the fingerprint if one of its buckets has a free slot.
@@ -123,13 +117,6 @@ impl<T: TableMut, G: Geometry> Engine<'_, T, G> {
         let landed = self.table.swap(slot, evicted, placed);
         Step { undo: false, bucket: slot.bucket, slot: landed, placed, evicted }
     }
-}
-
-/// Firmware has one copy of this for inserts and removals.
-#[cfg_attr(target_os = "none", inline(never))]
-#[cfg_attr(not(target_os = "none"), inline(always))]
-fn locate(geometry: &impl Geometry, hash: u64) -> Spot {
-    geometry.locate(hash)
 }
 
 /// The kick loop as a job, so that only the inserts that kick pay for the undo stack.

@@ -38,7 +38,7 @@ use core::hint::cold_path;
 use crate::engine::{Engine, MAX_KICKS, Step, no_trace};
 use crate::geometry::Geometry;
 use crate::key::{FilterHashing, Seed};
-use crate::table::Table;
+use crate::table::{Table, TableMut};
 use crate::{Full, Hashed, Key, Params, SLOTS, Scheme, Spot};
 
 // The table comes last, so that the other fields are at offsets that Thumb code reaches cheaply.
@@ -79,7 +79,9 @@ impl<T: Storage, S: Scheme> Filter<T, S> {
         self.storage.table().matches(spot.buckets(), spot.fingerprint).len(spot.buckets())
     }
 
-    #[inline(always)]
+    // In firmware, inserts and removals share one copy. Lookups are worth their own.
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) fn locate(&self, key: impl Key) -> Spot {
         self.storage.geometry().borrow().locate(self.hashing.hash(key))
     }
@@ -138,9 +140,9 @@ impl<T: StorageMut, S: Scheme> Filter<T, S> {
         key: impl Key,
         trace: impl FnMut(Step),
     ) -> Result<(), Full> {
-        let (hash, limit) = (self.hashing.hash(key), self.kick_limit());
+        let (spot, limit) = (self.locate(key), self.kick_limit());
         let (table, geometry) = self.storage.open();
-        Engine { table, geometry: { geometry }.borrow() }.insert(hash, limit, trace)?;
+        Engine { table, geometry: { geometry }.borrow() }.insert(spot, limit, trace)?;
         self.set_len(self.len + 1);
         Ok(())
     }
@@ -162,9 +164,8 @@ impl<T: StorageMut, S: Scheme> Filter<T, S> {
 
     #[inline(always)]
     pub(crate) fn remove(&mut self, key: impl Key) -> bool {
-        let hash = self.hashing.hash(key);
-        let (table, geometry) = self.storage.open();
-        let is_removed = Engine { table, geometry: { geometry }.borrow() }.remove(hash);
+        let spot = self.locate(key);
+        let is_removed = self.storage.open().0.take(spot);
         if is_removed {
             self.set_len(self.len.wrapping_sub(1));
         }

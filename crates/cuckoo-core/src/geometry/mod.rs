@@ -99,6 +99,14 @@ impl<const N: usize> Spots<N> {
         Spot { fingerprint: self.fingerprints[i], first: self.firsts[i], second: self.seconds[i] }
     }
 
+    /// Asks about each of the first `len` in turn.
+    #[inline(always)]
+    pub fn answer(&self, len: usize, answers: &mut [bool; N], mut ask: impl FnMut(Spot) -> bool) {
+        for (i, answer) in answers.iter_mut().enumerate().take(len) {
+            *answer = ask(self.get(i));
+        }
+    }
+
     #[inline(always)]
     pub fn set(&mut self, i: usize, spot: Spot) {
         (self.fingerprints[i], self.firsts[i], self.seconds[i]) =

@@ -77,7 +77,9 @@ impl KeyMode {
     #[inline]
     pub fn spells(self) -> bool {
         use KeyMode::{Addresses, Domains, IgnoreCase, RawIgnoreCase, Trimmed, Verbatim};
-        self.is_in(const { set_of(&[Trimmed, IgnoreCase, RawIgnoreCase, Verbatim, Domains, Addresses]) })
+        self.is_in(
+            const { set_of(&[Trimmed, IgnoreCase, RawIgnoreCase, Verbatim, Domains, Addresses]) },
+        )
     }
 
     /// Whether the filter's [`Params::detail`](crate::Params::detail) says more about its keys.

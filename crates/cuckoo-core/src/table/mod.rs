@@ -74,14 +74,18 @@ pub trait Table: Sized {
     /// [`holds`](Self::holds) for the first `len` of `spots`, and perhaps for more.
     #[inline(always)]
     fn holds_many<const N: usize>(&self, spots: &Spots<N>, len: usize, found: &mut [bool; N]) {
-        for (i, found) in found.iter_mut().enumerate().take(len) {
-            *found = self.holds(spots.get(i));
-        }
+        spots.answer(
+            len,
+            found,
+            #[inline(always)]
+            |spot| self.holds(spot),
+        );
     }
 
     /// The first resident of two full buckets, or of one that is given twice, that has room in its
-    /// refuge.
-    #[inline(always)]
+    /// refuge. A kick asks twice, so firmware has this as a call.
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn last_kick(&self, buckets: [u32; 2], geometry: &impl Geometry) -> Option<Kick> {
         let is_one = buckets[0] == buckets[1];
         if !arch::HAS_WIDE_WORDS || !Level::Portable.is_allowed() {
@@ -156,10 +160,12 @@ pub trait TableMut: Table {
         len: usize,
         done: &mut [bool; N],
     ) {
-        for (i, done) in done.iter_mut().enumerate().take(len) {
-            *done =
-                if verb == Verb::Put { self.put(spots.get(i)) } else { self.take(spots.get(i)) };
-        }
+        spots.answer(
+            len,
+            done,
+            #[inline(always)]
+            |spot| if verb == Verb::Put { self.put(spot) } else { self.take(spot) },
+        );
     }
 
     /// Copies a resident to a free slot of its refuge. The original is about to be swapped out.

@@ -12,6 +12,9 @@ use crate::SLOTS;
 use crate::arch::{self, Cpu};
 use crate::geometry::{Fingerprint, Spot, Spots};
 
+/// A kernel has no vectors to search side by side with, and no stack to spare for it.
+const IS_KERNEL: bool = cfg!(target_os = "none");
+
 /// For a packing that [has halves](Packing::has_halves), and windows of a known size.
 pub struct Packed<B, W> {
     pub slots: Slotwise<B, W>,
@@ -114,7 +117,15 @@ impl<B: Deref<Target = [u8]>, W: Width> Table for Packed<B, W> {
     }
 
     #[inline(always)]
-    fn holds_many<const N: usize>(&self, spots: &Spots<N>, _: usize, found: &mut [bool; N]) {
+    fn holds_many<const N: usize>(&self, spots: &Spots<N>, len: usize, found: &mut [bool; N]) {
+        if IS_KERNEL {
+            return spots.answer(
+                len,
+                found,
+                #[inline(always)]
+                |spot| self.holds(spot),
+            );
+        }
         self.side_by_side().holds(&self.slots.bytes, spots, found);
     }
 
@@ -174,6 +185,14 @@ impl<B: DerefMut<Target = [u8]>, W: Width> TableMut for Packed<B, W> {
         len: usize,
         done: &mut [bool; N],
     ) {
+        if IS_KERNEL {
+            return spots.answer(
+                len,
+                done,
+                #[inline(always)]
+                |spot| self.change(verb, spot),
+            );
+        }
         let (changes, mut next) =
             (self.side_by_side().changes(&self.slots.bytes, verb, spots, done), 0);
         while let Some(stale) = changes.apply::<W>(next..len.min(N), verb, &mut self.slots.bytes) {

@@ -67,12 +67,36 @@ impl<B: DerefMut<Target = [u8]>, W: Width> TableMut for Slotwise<B, W> {
     }
 
     #[inline(always)]
+    fn take(&mut self, spot: Spot) -> bool {
+        take(&mut self.bytes, self.width, &spot)
+    }
+
+    #[inline(always)]
     fn run_mut<J: JobMut>(self, job: J) -> J::Output {
         job.run(self)
     }
 }
 
-// In firmware these three are calls.
+// In firmware these four are calls.
+
+/// Stops at the first match, which takes less stack than a search.
+#[cfg_attr(target_os = "none", inline(never))]
+#[cfg_attr(not(target_os = "none"), inline(always))]
+fn take<W: Width>(bytes: &mut [u8], width: W, spot: &Spot) -> bool {
+    let mut bucket = spot.first;
+    loop {
+        for index in 0..4 {
+            if read_inline(bytes, width, Slot { bucket, index }) == spot.fingerprint {
+                flip(bytes, width, bucket, index, spot.fingerprint);
+                return true;
+            }
+        }
+        if bucket == spot.second {
+            return false;
+        }
+        bucket = spot.second;
+    }
+}
 
 #[cfg_attr(target_os = "none", inline(never))]
 #[cfg_attr(not(target_os = "none"), inline)]

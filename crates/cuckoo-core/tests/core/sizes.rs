@@ -1,7 +1,8 @@
 //! Which sizes exist, and that all of a table is in reach.
 
 use cuckoo_core::{
-    Error, Field, Hashed, HasherId, MAX_BUCKETS, Params, Placement, SLOTS, buckets_for, buckets_for_kicks, keys_for,
+    Error, Field, Hashed, HasherId, MAX_BUCKETS, Params, Placement, SLOTS, buckets_for,
+    buckets_for_kicks, keys_for,
 };
 
 use crate::filter;
@@ -92,7 +93,8 @@ fn the_capacity_is_the_keys_that_were_asked_for_and_they_fit_at_any_kick_limit()
 
 #[test]
 fn the_capacity_of_a_classic_filter_fits_too() {
-    for (limit, seed) in [0, 8, 500].into_iter().flat_map(|limit| (0..100).map(move |n| (limit, n))) {
+    for (limit, seed) in [0, 8, 500].into_iter().flat_map(|limit| (0..100).map(move |n| (limit, n)))
+    {
         let mut filter = filter(Params { seed, ..Params::classic(256) });
         filter.set_kick_limit(limit);
         assert!((0..filter.capacity() as u32).all(|key| filter.insert(key).is_ok()));
