@@ -44,7 +44,18 @@ stage_test() {
     readme_block sh >"$scratch/commands"
     grep -q '^cargo test --workspace$' "$scratch/commands" || fail "README.md lacks the test command"
     bash -ex "$scratch/commands"
-    cargo test --locked -p cuckoo-std --features serde serde
+
+    # Only root can act as several users.
+    need_packages acl util-linux
+    local as_root=()
+    ((EUID == 0)) || as_root=(sudo --preserve-env env "PATH=$PATH" "HOME=$HOME")
+    "${as_root[@]}" cargo test --locked --workspace --test cli access -- --ignored
+}
+
+stage_features() {
+    cargo test --locked -p cuckoo-std -p cuckoo-core --all-features --test heap --test core
+    cargo check --locked -p cuckoo-std --no-default-features
+    for_target "$m0" cargo check --locked -p cuckoo-core --features alloc,serde,uuid,defmt
 }
 
 stage_loom() {
@@ -65,15 +76,8 @@ stage_c() {
     make run build/hosted++
     cuckoo check build/flowers.cuckoo -k tulip -k rose -k iris | diff - <(printf 'tulip\niris\n')
 
-    # Most of these keys are absent, and 8 bits give false positives among them.
-    local options filter=$scratch/keys.cuckoo keys=(Key{1..1000} KEY{1..2000})
-    for options in "" "--bits 8 --hasher murmur3" "--compact --ignore-case --hasher siphash"; do
-        # shellcheck disable=SC2086
-        printf '%s\n' Key{1..1000} | cuckoo build -o "$filter" $options
-        printf '%s\n' "${keys[@]}" | cuckoo check --verdicts "$filter" >"$scratch/verdicts"
-        build/hosted "$filter" "${keys[@]}" | cmp - "$scratch/verdicts"
-        build/hosted++ "$filter" "${keys[@]}" | cmp - "$scratch/verdicts"
-    done
+    cargo build --locked -p cuckoo-ffi --example answer
+    ./agree.sh build/hosted build/hosted++ "$CARGO_TARGET_DIR/debug/examples/answer"
 }
 
 stage_fuzz() {

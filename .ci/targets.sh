@@ -9,8 +9,8 @@ stage_firmware() {
     need_qemu
     need_cuckoo
     for_target $m0 timeout 300 make -C crates/cuckoo-ffi/examples/firmware run
-    local symbols target
-    symbols=$(arm-none-eabi-nm -C crates/cuckoo-ffi/examples/firmware/build/firmware.elf)
+    local check symbols target
+    symbols=$(arm-none-eabi-nm -C crates/cuckoo-ffi/examples/firmware/build/*.elf)
     if grep -E 'panic|rust_begin_unwind|core::fmt' <<<"$symbols"; then
         fail "the C firmware links panic or formatting code"
     fi
@@ -22,8 +22,10 @@ stage_firmware() {
         cut -f2 verdicts.txt | cuckoo check --verdicts tickets.cuckoo | cmp - verdicts.txt
         echo "tickets: the desktop gives the same $(wc -l <verdicts.txt) answers"
 
-        for_target "$target" timeout 300 \
-            cargo run --locked --release -p cuckoo-firmware-checks --bin interrupt
+        for check in interrupt power_cut; do
+            for_target "$target" timeout 300 \
+                cargo run --locked --release -p cuckoo-firmware-checks --bin $check
+        done
         for_target "$target" checks/budgets.py "$target"
     done
 }

@@ -36,5 +36,4 @@ pub use cuckoo_core::*;
 #[cfg(feature = "fs")]
 pub use cuckoo_fs::{Durability, Lock, Replacement};
 #[cfg(feature = "fs")]
-#[allow(unused_imports)]
 pub use on_disk::*;
