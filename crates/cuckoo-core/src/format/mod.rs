@@ -6,7 +6,7 @@ mod open;
 pub mod paged;
 pub mod patch;
 #[cfg(feature = "serde")]
-mod serde;
+pub mod serde;
 mod transfer;
 mod trusted;
 

@@ -89,7 +89,7 @@ impl<'de, L: Layout, S: Scheme> Deserialize<'de> for crate::SharedHeapFilter<L, 
     }
 }
 
-struct Bytes<'a>(&'a [u8]);
+pub(crate) struct Bytes<'a>(pub &'a [u8]);
 
 impl Serialize for Bytes<'_> {
     fn serialize<Z: Serializer>(&self, serializer: Z) -> Result<Z::Ok, Z::Error> {
@@ -134,7 +134,7 @@ where
 }
 
 /// Reads a byte string of exactly this slice's length into it.
-struct Fill<'a>(&'a mut [u8]);
+pub(crate) struct Fill<'a>(pub &'a mut [u8]);
 
 impl<'de> DeserializeSeed<'de> for Fill<'_> {
     type Value = ();

@@ -120,7 +120,7 @@ impl<L: Layout, S: Scheme> HeapWindow<L, S> {
     /// If reading fails, or as for [`from_image`](Self::from_image).
     #[cfg(feature = "std")]
     pub fn read_from(reader: impl io::Read) -> Result<Self, crate::LoadError> {
-        let parse = |image: &[u8]| crate::Header::parse_as::<true>(image).map(|(header, _)| header);
+        let parse = |image: &[u8]| image::Heading::parse(image).map(|heading| heading.header);
         Ok(Self::from_image(crate::filter::read_image(reader, None, parse)?.1)?)
     }
 

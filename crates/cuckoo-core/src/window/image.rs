@@ -50,32 +50,9 @@ impl<B: AsRef<[u8]>, L: Layout, S: Scheme> InImage<B, L, S> {
     }
 
     pub(super) fn open(buffer: B) -> Result<Self, Error> {
-        let (header, state) = Header::parse_as::<true>(buffer.as_ref())?;
-        let (span, clock) = parse_state(state)?;
+        let Heading { header, span, clock } = Heading::parse(buffer.as_ref())?;
         let window = Self { clock, ..Self::over(buffer, &header.params, span)? };
-        if window.filter.header().table_crc != header.table_crc {
-            return Err(Error::DamagedTable);
-        }
-        if window.checked_count()? != header.len {
-            return Err(Error::Invalid(Field::Len));
-        }
-        Ok(window)
-    }
-
-    /// Counts the live entries of a table from outside. One that the sweep has missed would come
-    /// back to life.
-    fn checked_count(&self) -> Result<usize, Error> {
-        let swept = self.clock.swept(self.span.len(), self.buckets()) as usize;
-        let (mut live, mut is_flawed) = (0, false);
-        for (bucket, entries) in self.filter.buckets().enumerate() {
-            for entry in entries {
-                let is_expired = Stamp::of(entry) == self.clock.stamp.expired();
-                is_flawed |=
-                    (entry != EMPTY) & (entry <= STAMP_MASK || is_expired & (bucket < swept));
-                live += usize::from((entry != EMPTY) & !is_expired);
-            }
-        }
-        if is_flawed { Err(Error::Invalid(Field::Table)) } else { Ok(live) }
+        window.check_table(&header).map(|()| window)
     }
 
     /// Brings the header up to date, and returns the image.
@@ -99,35 +76,73 @@ impl<T: Buckets, S: Scheme, P: HasSpan> Window<T, S, P> {
         sink(self.filter.storage.as_ref())
     }
 
-    fn header(&self) -> [u8; HEADER_LEN] {
+    pub(super) fn header(&self) -> [u8; HEADER_LEN] {
         let header = Header { len: self.count_keys(), ..self.filter.header() };
         header.to_window_bytes(state(self.span.get(), self.clock))
+    }
+
+    /// Checks a table from outside. An entry that the sweep has missed would come back to life.
+    pub(super) fn check_table(&self, header: &Header) -> Result<(), Error> {
+        if self.filter.header().table_crc != header.table_crc {
+            return Err(Error::DamagedTable);
+        }
+        let swept = self.clock.swept(self.span.get().len(), self.buckets()) as usize;
+        let (mut live, mut is_flawed) = (0, false);
+        for (bucket, entries) in self.filter.buckets().enumerate() {
+            for entry in entries {
+                let is_expired = Stamp::of(entry) == self.clock.stamp.expired();
+                let is_missed = is_expired & (bucket < swept);
+                is_flawed |= (entry != EMPTY) & ((entry <= STAMP_MASK) | is_missed);
+                live += usize::from((entry != EMPTY) & !is_expired);
+            }
+        }
+        if is_flawed {
+            return Err(Error::Invalid(Field::Table));
+        }
+        if live == header.len { Ok(()) } else { Err(Error::Invalid(Field::Len)) }
     }
 }
 
 impl<T: BucketsMut, S: Scheme, P: HasSpan> Window<T, S, P> {
     /// `L` is the window's layout.
     pub(super) fn restore<L: Layout>(&mut self, image: &[u8]) -> Result<(), Error> {
-        let source = InImage::<_, L, S>::open(image)?;
-        same(Field::Span, self.span.get(), source.span)?;
-        let params @ Params { seed, key_mode, .. } = source.filter.params();
-        Params { seed, key_mode, ..self.filter.params() }.ensure_same(&params)?;
+        InImage::<_, L, S>::open(image)?;
+        self.adopt_heading(&Heading::parse(image)?)?;
         self.filter.storage.import(image);
-        (self.filter.hashing, self.clock) = (source.filter.hashing, source.clock);
         Ok(())
+    }
+
+    /// Takes on a seed, a key mode and a clock, if all else is the window's own.
+    pub(super) fn adopt_heading(&mut self, heading: &Heading) -> Result<(), Error> {
+        let params @ Params { seed, key_mode, .. } = heading.header.params;
+        check(&params, heading.span)?;
+        same(Field::Span, self.span.get(), heading.span)?;
+        Params { seed, key_mode, ..self.filter.params() }.ensure_same(&params)?;
+        (self.filter.hashing, self.clock) = (FilterHashing::new(&params)?, heading.clock);
+        Ok(())
+    }
+}
+
+/// What a window's header says.
+pub struct Heading {
+    pub header: Header,
+    pub span: Span,
+    pub clock: Clock,
+}
+
+impl Heading {
+    pub fn parse(image: &[u8]) -> Result<Self, Error> {
+        let (header, bytes) = Header::parse_as::<true>(image)?;
+        let [by_ticks, stamp, _, _, a, b, c, d, e, f, g, h] = bytes;
+        let (len, phase) = (u32::from_le_bytes([a, b, c, d]), u32::from_le_bytes([e, f, g, h]));
+        let span = if by_ticks == 0 { Span::Last(len) } else { Span::Within(len) };
+        let clock = Clock { phase, stamp: Stamp::of(stamp.into()) };
+        let is_valid = phase < len && state(span, clock) == bytes;
+        if is_valid { Ok(Self { header, span, clock }) } else { Err(Error::Invalid(Field::Span)) }
     }
 }
 
 fn state(span: Span, Clock { phase, stamp }: Clock) -> Detail {
     let ([a, b, c, d], [e, f, g, h]) = (span.len().to_le_bytes(), phase.to_le_bytes());
     [matches!(span, Span::Within(_)).into(), stamp.get() as u8, 0, 0, a, b, c, d, e, f, g, h]
-}
-
-fn parse_state(bytes: Detail) -> Result<(Span, Clock), Error> {
-    let [by_ticks, stamp, _, _, a, b, c, d, e, f, g, h] = bytes;
-    let (len, phase) = (u32::from_le_bytes([a, b, c, d]), u32::from_le_bytes([e, f, g, h]));
-    let span = if by_ticks == 0 { Span::Last(len) } else { Span::Within(len) };
-    let clock = Clock { phase, stamp: Stamp::of(stamp.into()) };
-    let is_valid = phase < len && state(span, clock) == bytes;
-    if is_valid { Ok((span, clock)) } else { Err(Error::Invalid(Field::Span)) }
 }

@@ -42,7 +42,7 @@ pub struct WindowFilter<
     P: FixedSpan,
     L: FixedLayout = Fp16,
     H: KeyHasher = Xxh3,
->(Window<Inline<BUCKETS, L, Standard>, H, P>);
+>(pub(super) Window<Inline<BUCKETS, L, Standard>, H, P>);
 
 impl<const BUCKETS: usize, P: FixedSpan, L: FixedLayout, H: KeyHasher>
     WindowFilter<BUCKETS, P, L, H>

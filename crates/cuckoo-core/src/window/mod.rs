@@ -26,6 +26,8 @@ mod entry;
 mod heap;
 mod image;
 mod inline;
+#[cfg(feature = "serde")]
+mod serde;
 mod sizing;
 mod span;
 

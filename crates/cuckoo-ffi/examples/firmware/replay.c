@@ -1,4 +1,4 @@
-/* A replay cache on a Cortex-M0: the last 1,300 packets in 4 KB, with a deadline for each. */
+/* A replay cache on a Cortex-M0: the last 1,300 packets in a buffer of 4 KB, with a deadline. */
 
 #include "board.h"
 #include "cuckoo.h"
@@ -6,7 +6,7 @@
 /* From `cuckoo plan --window --capacity 1300 --kick-limit 16`. */
 #define LAST 1300
 #define KICKS 16
-#define BUCKETS 490
+#define BUCKETS 488
 
 /* The seed is a stand-in. Real firmware takes it from its random number generator at boot. */
 static const cuckoo_params params = {
