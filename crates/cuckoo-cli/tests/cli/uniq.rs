@@ -84,7 +84,7 @@ fn the_error_rate_has_no_default_and_its_cost_is_stated() {
     assert!(sandbox.run("uniq --help").out.contains("drops a new line"));
     let outcome = sandbox.pipe("uniq --last 1000 -e 0.1% --seed 1", list(0..100_000));
     assert!((50..110).contains(&(100_000 - outcome.out.lines().count())));
-    outcome.says("about 87 new lines may have been dropped");
+    outcome.says("may have cost about 87 new lines");
     assert_eq!(sandbox.pipe(&format!("{UNIQ} -q"), "a\n").err, "");
 }
 

@@ -5,6 +5,7 @@
 
 pub(super) mod describe;
 mod keeper;
+mod memory;
 pub(super) mod plan;
 mod sift;
 mod span;
@@ -17,7 +18,8 @@ use anyhow::{Result, bail};
 use cuckoo_std::{Builder, HasherId, HeapWindow, KeyMode, MAX_KICKS, Span};
 
 use self::keeper::Keeper;
-use self::sift::{Memory, Sifter};
+use self::memory::Memory;
+use self::sift::Sifter;
 use self::state::State;
 use super::shape;
 use crate::exit::Status;

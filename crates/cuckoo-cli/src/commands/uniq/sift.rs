@@ -1,86 +1,19 @@
 //! Hashes lines on every core, and prints those that are new.
 
 use std::collections::HashSet;
+use std::hint::select_unpredictable;
 use std::io::{self, IsTerminal, Write};
 use std::ops::{ControlFlow, Range};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use cuckoo_std::{Hashed, HeapWindow, Params, Span};
+use cuckoo_std::{Hashed, Params, Span};
 
-use super::span;
+use super::memory::Memory;
 use crate::exit::is_closed_pipe;
 use crate::keys::{Batch, Fault, Job, Mark};
-use crate::text::{count, counted, escape, note, percent};
-
-/// The window, and what it has seen in this run.
-pub struct Memory {
-    pub window: HeapWindow,
-    /// When it was last told the time.
-    pub ticked: u64,
-    /// Lines with a key.
-    pub lines: usize,
-    printed: usize,
-    refused: usize,
-    /// Whether a write is under way.
-    is_printing: bool,
-    is_stopped: bool,
-}
-
-impl Memory {
-    pub fn new(window: HeapWindow, ticked: Option<u64>) -> Self {
-        let ticked = ticked.unwrap_or_else(span::now);
-        Self {
-            window,
-            ticked,
-            lines: 0,
-            printed: 0,
-            refused: 0,
-            is_printing: false,
-            is_stopped: false,
-        }
-    }
-
-    /// No time passes when the clock is set back, so nothing is forgotten early.
-    fn tick(&mut self) {
-        let now = span::now();
-        self.window.tick(now.saturating_sub(self.ticked));
-        self.ticked = now;
-    }
-
-    /// Records keys, and tells `each` whether to print the line of each.
-    fn record(&mut self, keys: &[Hashed], mut each: impl FnMut(usize, bool)) {
-        let mut refused = 0;
-        self.window.insert_many(keys, |index, result| {
-            refused += usize::from(result.is_err());
-            each(index, result != Ok(false));
-        });
-        if self.refused == 0 && refused > 0 {
-            note(
-                "cuckoo: warning: the window is full, so some lines are printed but not remembered, \
-                 and may be printed again. Raise --capacity",
-            );
-        }
-        self.refused += refused;
-    }
-
-    pub fn summary(&self) -> String {
-        let rate = self.window.false_positive_rate();
-        let loss = match rate * self.printed as f64 {
-            loss if loss < 0.5 => {
-                format!("a {} chance", percent(-(-loss).exp_m1())) + " that a new line was"
-            }
-            loss => format!("about {} may have been", counted(loss.round() as usize, "new line")),
-        };
-        let (printed, lines) = (count(self.printed), counted(self.lines, "line"));
-        let summary = format!("printed {printed} of {lines}; {loss} dropped as a false positive");
-        match self.refused {
-            0 => summary,
-            refused => format!("{summary}; {} found the window full", counted(refused, "line")),
-        }
-    }
-}
+use crate::text::escape;
 
 pub struct Sifter {
     memory: Mutex<Memory>,
@@ -101,6 +34,7 @@ pub struct Lines {
     keys: Vec<Hashed>,
     places: Vec<Range<usize>>,
     are_new: Vec<bool>,
+    pieces: Vec<Range<usize>>,
 }
 
 impl Sifter {
@@ -221,14 +155,21 @@ impl Lines {
     fn without_repeats(&mut self, part: Range<usize>) -> &[u8] {
         let start = if part.start == 0 { 0 } else { self.places[part.start].start };
         let end = self.places.get(part.end).map_or(self.text.len(), |next| next.start);
-        let (mut kept, mut rest) = (start, start);
+        // The pieces to keep are listed without a branch, as a repeat can be as random as a coin.
+        self.pieces.resize(part.len() + 1, 0..0);
+        let (mut pieces, mut rest) = (0, start);
         for (place, &is_new) in self.places[part.clone()].iter().zip(&self.are_new[part]) {
-            let wanted = rest..std::hint::select_unpredictable(is_new, place.end, place.start);
-            self.text.copy_within(wanted.clone(), kept);
-            (kept, rest) = (kept + wanted.len(), place.end);
+            let piece = rest..select_unpredictable(is_new, place.end, place.start);
+            self.pieces[pieces] = piece.clone();
+            (pieces, rest) = (pieces + usize::from(!piece.is_empty()), place.end);
         }
-        self.text.copy_within(rest..end, kept);
-        &self.text[start..kept + end - rest]
+        self.pieces[pieces] = rest..end;
+        let mut kept = start;
+        for piece in &self.pieces[..=pieces] {
+            self.text.copy_within(piece.clone(), kept);
+            kept += piece.len();
+        }
+        &self.text[start..kept]
     }
 
     fn clear(&mut self) {

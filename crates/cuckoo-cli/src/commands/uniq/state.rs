@@ -16,7 +16,7 @@ use cuckoo_fs::{Lock, Replacement, follow_links, if_found, remove_leftovers};
 use cuckoo_std::{HeapWindow, KeyHasher, Xxh3};
 use same_file::Handle;
 
-use super::sift::Memory;
+use super::memory::Memory;
 
 /// No argument is longer.
 const LONGEST_NOTE: u64 = 1 << 20;
