@@ -30,7 +30,7 @@ pub use slots::{Kick, Slot, Slots, Verb};
 use core::num::NonZeroU32;
 
 use crate::SLOTS;
-use crate::arch::{self, Level};
+use crate::arch::{self, Cpu, Level};
 use crate::geometry::{EMPTY, Fingerprint, Geometry, Spot, Spots};
 
 /// A table, borrowed for the length of an operation. Nothing here may panic, so a bucket that does
@@ -45,6 +45,12 @@ pub trait Table: Sized {
 
     /// Runs a job on this table, in a function of its own that suits the CPU.
     fn run<J: Job>(self, job: J) -> J::Output;
+
+    /// The instructions that the running code may use.
+    #[inline(always)]
+    fn cpu(&self) -> Cpu {
+        Cpu::BASELINE
+    }
 
     /// All eight residents of two buckets.
     #[inline(always)]

@@ -77,6 +77,11 @@ impl<B: Deref<Target = [u8]>, W: Width> Packed<B, W> {
 
 impl<B: Deref<Target = [u8]>, W: Width> Table for Packed<B, W> {
     #[inline(always)]
+    fn cpu(&self) -> Cpu {
+        self.cpu
+    }
+
+    #[inline(always)]
     fn resident(&self, slot: Slot) -> Fingerprint {
         self.slots.resident(slot)
     }

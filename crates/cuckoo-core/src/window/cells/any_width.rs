@@ -3,12 +3,11 @@
 use core::ops::Range;
 
 use super::{Cells, CellsMut, Survey, Task};
-use crate::SLOTS;
-use crate::arch::{self, Cpu};
 use crate::geometry::EMPTY;
 use crate::table::{JobMut, Slot, Table, TableMut};
 use crate::window::clock::Sweep;
 use crate::window::entry::{Entry, STAMP_MASK, Stamp};
+use crate::{SLOTS, arch};
 
 /// A plain table as cells, or a task as a job on such a table.
 pub struct AnyWidth<T>(pub T);
@@ -20,6 +19,17 @@ impl<K: Task> JobMut for AnyWidth<K> {
     #[inline(always)]
     fn run(self, table: impl TableMut) -> K::Output {
         self.0.run(AnyWidth(table))
+    }
+}
+
+impl<T: Table> AnyWidth<T> {
+    /// The entries whose bits under `mask` are `wanted`.
+    #[inline(always)]
+    fn equal(&self, mut entries: [Entry; 2 * SLOTS], mask: Entry, wanted: Entry) -> u32 {
+        for entry in &mut entries {
+            *entry &= mask;
+        }
+        self.0.cpu().equal(entries, wanted)
     }
 }
 
@@ -41,7 +51,7 @@ impl<T: Table> Cells for AnyWidth<T> {
             unstamped,
             expired,
             #[inline(always)]
-            |mask, wanted| equal(entries, mask, wanted),
+            |mask, wanted| self.equal(entries, mask, wanted),
         )
     }
 
@@ -68,10 +78,10 @@ impl<T: TableMut> CellsMut for AnyWidth<T> {
                 let entries = self.entries([first + n, first + (n + 1).min(len - 1)]);
                 let mut stamped = 0;
                 for periods in 0..sweep.stamps {
-                    stamped |= equal(entries, STAMP_MASK, sweep.first.after(periods).get());
+                    stamped |= self.equal(entries, STAMP_MASK, sweep.first.after(periods).get());
                 }
-                dead |=
-                    u64::from(stamped & !equal(entries, Entry::MAX, EMPTY)) << (n * SLOTS as u32);
+                dead |= u64::from(stamped & !self.equal(entries, Entry::MAX, EMPTY))
+                    << (n * SLOTS as u32);
             }
             for n in arch::set_bits(dead & u64::MAX >> (u64::BITS - len * SLOTS as u32)) {
                 self.set(
@@ -81,15 +91,4 @@ impl<T: TableMut> CellsMut for AnyWidth<T> {
             }
         }
     }
-}
-
-/// The entries whose bits under `mask` are `wanted`.
-#[inline(always)]
-fn equal(entries: [Entry; 2 * SLOTS], mask: Entry, wanted: Entry) -> u32 {
-    let mut bytes = [[0; 4]; 2 * SLOTS];
-    for (bytes, entry) in bytes.iter_mut().zip(entries) {
-        *bytes = (entry & mask).to_le_bytes();
-    }
-    let pair = |n: usize| u64::from_le_bytes(bytes.as_flattened().as_chunks().0[n]);
-    Cpu::BASELINE.equal_lanes([[pair(0), pair(1)], [pair(2), pair(3)]], 32, wanted)
 }
