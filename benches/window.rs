@@ -1,18 +1,17 @@
 //! The window against what programs use in its place. With `endure`, ten billion keys through a
 //! small one.
 //!
-//! Every contender checks and records the same keys, in a window that is already full. The filters
-//! are sized for an error rate of 0.1%. The peers run with the hash that they come with, and again
-//! with the window's.
+//! Every contender checks and records the same keys with the same hash, in a window that is already
+//! full. The filters are sized for an error rate of 0.1%.
 
 use std::collections::{HashSet, VecDeque};
-use std::hash::{BuildHasher, BuildHasherDefault, Hasher, RandomState};
+use std::hash::{BuildHasher, BuildHasherDefault, Hasher};
 use std::hint::black_box;
 use std::mem;
 use std::time::Instant;
 
 use cuckoo_std::{Builder, HeapWindow, KeyHasher, Xxh3};
-use fastbloom::{BloomFilter, DefaultHasher};
+use fastbloom::BloomFilter;
 
 const RATE: f64 = 0.001;
 
@@ -54,8 +53,8 @@ fn batches(last: usize) -> Contender {
 }
 
 /// A key goes into the newer filter. When that has a window of keys, the older starts afresh.
-fn two_blooms<H: BuildHasher + Default + 'static>(last: usize) -> Contender {
-    let hasher = H::default();
+fn two_blooms(last: usize) -> Contender {
+    let hasher = SameHash::default();
     let bloom = || BloomFilter::with_false_pos(RATE / 2.0).expected_items(last);
     let (mut newer, mut older, mut count) = (bloom(), bloom(), 0);
     let mut is_new = move |key: u64| {
@@ -72,8 +71,8 @@ fn two_blooms<H: BuildHasher + Default + 'static>(last: usize) -> Contender {
 }
 
 /// It is spared renewals, which would need a count for each key.
-fn set_and_queue<H: BuildHasher + Default + 'static>(last: usize) -> Contender {
-    let mut set = HashSet::with_capacity_and_hasher(last + 1, H::default());
+fn set_and_queue(last: usize) -> Contender {
+    let mut set = HashSet::with_capacity_and_hasher(last + 1, SameHash::default());
     let mut queue = VecDeque::with_capacity(last + 1);
     let mut is_new = move |key: u64| {
         let is_new = set.insert(key);
@@ -115,15 +114,7 @@ impl Stream {
 }
 
 fn race(last: usize, repeats: f32) {
-    let contenders = [
-        two_blooms::<DefaultHasher>,
-        set_and_queue::<RandomState>,
-        two_blooms::<SameHash>,
-        set_and_queue::<SameHash>,
-        single_calls,
-        batches,
-    ];
-    let times = contenders.map(|make| {
+    let times = [two_blooms, set_and_queue, single_calls, batches].map(|make| {
         let rng = fastrand::Rng::with_seed(1);
         let mut stream = Stream { rng, next: 1 << 40, reach: last as u64 / 4, repeats };
         let mut contender = make(last);
@@ -165,9 +156,9 @@ fn main() {
         let [last, kicks, billions] = numbers.try_into().unwrap_or([1500, 500, 10]);
         return endure(last, kicks as u16, billions);
     }
-    let peers = "Blooms | set | Blooms, XXH3 | set, XXH3";
+    let peers = "two `fastbloom` | `HashSet` and queue";
     println!("| window | repeats | {peers} | single calls | batches |");
-    println!("{}|", "| --- ".repeat(8));
+    println!("{}|", "| --- ".repeat(6));
     for last in if numbers.is_empty() { vec![1000, 1_000_000, 50_000_000] } else { numbers } {
         for repeats in [0.0, 0.5] {
             race(last as usize, repeats);
