@@ -14,7 +14,7 @@ import time
 from pathlib import Path
 
 LINES = 10_000_000
-ROUNDS = 3
+ROUNDS = 5
 
 
 def url(number: int) -> str:

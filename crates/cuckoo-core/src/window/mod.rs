@@ -49,6 +49,7 @@ use span::HasSpan;
 
 use crate::filter::Filter;
 use crate::geometry::Geometry;
+use crate::table::Table;
 use crate::{Full, Key, Params, Scheme, Spot};
 
 /// The filter lends its table, its hashing and its kick limit. It keeps no count of its keys.
@@ -62,7 +63,19 @@ pub struct Window<T, S: Scheme, P> {
 impl<T: Buckets, S: Scheme, P: HasSpan> Window<T, S, P> {
     #[inline(always)]
     fn contains(&self, key: impl Key) -> bool {
-        self.holds(self.geometry().locate(self.filter.hashing.hash(key)))
+        self.holds(self.locate(key))
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, key: impl Key) {
+        let (spot, table) = (self.locate(key), self.filter.storage.table());
+        table.prefetch(spot.first);
+        table.prefetch(spot.second);
+    }
+
+    #[inline(always)]
+    fn locate(&self, key: impl Key) -> Spot {
+        self.geometry().locate(self.filter.hashing.hash(key))
     }
 
     /// A spot's fingerprint is an entry that has yet to be stamped.

@@ -72,6 +72,12 @@ macro_rules! window_verbs {
             $crate::Hashed(self.0.filter.hashing.hash(key))
         }
 
+        /// Starts to load the key's buckets, so that a call after some other work need not wait.
+        #[inline(always)]
+        pub fn prefetch(&self, key: impl $crate::Key) {
+            self.0.prefetch(key);
+        }
+
         /// Forgets every key.
         pub fn clear(&mut self) {
             self.reset(self.0.filter.hashing.seed.get());
