@@ -6,6 +6,7 @@
 use std::ops::ControlFlow;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 use std::thread;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail};
 
@@ -17,6 +18,9 @@ use super::tally::{Counts, Tally};
 
 /// Reading takes turns, so more threads would only wait.
 const MAX_THREADS: usize = 8;
+
+/// A thread stays awake this long for its turn, as waking it takes as long as most deliveries.
+const SHORT_WAIT: Duration = Duration::from_micros(200);
 
 /// What a command does with lines.
 pub trait Job: Send + Sync + 'static {
@@ -135,6 +139,11 @@ impl<J: Job> Scan<J> {
 
     /// Waits until all earlier chunks are delivered. `None` if the scan has ended first.
     fn wait_for(&self, turn: u64) -> Option<MutexGuard<'_, Sink>> {
+        let start = Instant::now();
+        let is_due = || self.sink.try_lock().is_ok_and(|sink| sink.delivered == turn);
+        while !is_due() && start.elapsed() < SHORT_WAIT {
+            thread::yield_now();
+        }
         let mut sink = lock(&self.sink);
         sink.waiting += 1;
         let is_early = |sink: &mut Sink| sink.delivered < turn && sink.outcome.is_none();
