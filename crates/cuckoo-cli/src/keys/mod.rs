@@ -10,7 +10,7 @@
 //! | `picker` | takes the value out of each line |
 //! | `heading` | reads the first lines of a file, to choose the picker |
 //! | `reader` | joins these, for one file |
-//! | `scan` | spreads a file over the cores, and gives its values to a command's [`Job`] |
+//! | `scan` | spreads a file over the cores, and gives its values to a command's `Job` |
 //! | `sources` | has the arguments, and scans each file in turn |
 //!
 //! A [`Batch`] carries lines through, each with a [`Mark`], and `tally` counts the marks.
