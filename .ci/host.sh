@@ -86,7 +86,7 @@ stage_fuzz() {
     # AddressSanitizer is unstable. Without it the fuzzer hardly gets past a magic number.
     export RUSTC_BOOTSTRAP=1 CARGO_TARGET_DIR=$CARGO_TARGET_DIR/fuzz
     # The runs are brief, so a quick build is worth more than quick code.
-    export RUSTFLAGS="-Copt-level=1 -Cdebuginfo=0"
+    export CARGO_PROFILE_RELEASE_OPT_LEVEL=1 RUSTFLAGS=-Cdebuginfo=0
     local target targets options=(--sanitizer address --codegen-units 16)
     targets=$(cargo fuzz list)
     cargo fuzz build "${options[@]}"
