@@ -36,15 +36,16 @@ def save(name: str, width: int, height: int, shapes: list[str]) -> None:
 
 def speed() -> None:
     rows = table("| race | slots |")
-    rows = [row for row in rows if (row["race"], row["slots"]) == ("u64 keys", "2^20")]
-    shapes = [text(10, 20, "Nanoseconds a key: u64 keys, 2^20 slots, 94% full. Shorter is better.")]
+    rows = [row for row in rows if (row["race"], row["slots"]) == ("default at 0.1%", "2^20")]
+    shapes = [text(10, 20, "Nanoseconds a key: the default filter at 0.1%, 2^20 slots, 94% full. Shorter is better.")]
     shapes += [text(205, 70 + 22 * i, row["filter"], "end") for i, row in enumerate(rows)]
     for column, operation in enumerate(["insert", "lookup", "remove"]):
         left = 215 + 200 * column
         times = {i: float(row[operation].split()[0]) for i, row in enumerate(rows) if row[operation]}
         shapes.append(text(left, 48, operation))
         for i, time in times.items():
-            colour = {"ours": LIGHT_BLUE, "ours, batch": BLUE}.get(rows[i]["filter"], GREY)
+            name = rows[i]["filter"]
+            colour = LIGHT_BLUE if name == "ours" else BLUE if name.startswith("ours") else GREY
             y, right = 66 + 22 * i, left + 155 * time / max(times.values())
             shapes += [line([(left, y), (right, y)], colour, 16), text(right + 4, y + 4, f"{time}")]
     save("speed.svg", 820, 70 + 22 * len(rows), shapes)
