@@ -51,7 +51,7 @@ stage_cross() {
     export CARGO_TARGET_S390X_UNKNOWN_LINUX_GNU_LINKER=s390x-linux-gnu-gcc
     export CARGO_TARGET_S390X_UNKNOWN_LINUX_GNU_RUNNER="qemu-s390x -L /usr/s390x-linux-gnu"
     for target in {i686,s390x}-unknown-linux-gnu; do
-        for_target "$target" cargo test --locked -p cuckoo-core --test core
+        CUCKOO_MAX_CASES=25 for_target "$target" cargo test --locked -p cuckoo-core --test core
     done
 
     for target in x86_64-pc-windows-msvc aarch64-apple-darwin; do

@@ -36,7 +36,10 @@ use proptest::test_runner::{Config, RngSeed, TestRunner};
 struct Readme;
 
 /// Runs a scenario on the same `cases` random inputs each time, and shrinks one that fails.
+/// `CUCKOO_MAX_CASES` lowers their number, for an emulator.
 pub fn for_random_inputs(cases: u32, scenario: impl Fn(&[u8])) {
+    let cases =
+        std::env::var("CUCKOO_MAX_CASES").map_or(cases, |most| cases.min(most.parse().unwrap()));
     let rng_seed = RngSeed::Fixed(0x00c0_ffee);
     let config = Config { cases, rng_seed, failure_persistence: None, ..Config::default() };
     let outcome = TestRunner::new(config).run(&vec(any::<u8>(), 0..600), |input| {

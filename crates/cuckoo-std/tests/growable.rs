@@ -144,3 +144,12 @@ fn a_filter_that_stops_growing_keeps_its_keys_in_fewer_bits() {
     assert!((0..60_000u32).all(|key| stored.remove(key)) && stored.is_empty());
     assert_eq!(filter.extend(60_000..200_000u32), Err(Error::GrowthLimit));
 }
+
+#[test]
+fn the_last_capacity_knows_the_kick_limit() {
+    let mut filter = growable(Builder::new(1000).max_growth(4).kick_limit(2));
+    let most = filter.max_capacity();
+    assert_eq!(filter.reserve(most + 1), Err(Error::GrowthLimit));
+    filter.reserve(most).unwrap();
+    assert_eq!(filter.capacity(), most);
+}

@@ -9,7 +9,7 @@ use crate::geometry::{Geometry, Growing, fingerprint_mask};
 use crate::table::{Table, TableMut};
 use crate::{
     AnyLayout, AnyScheme, Builder, Error, Field, Full, Hashed, HeapFilter, Key, Params, Placement,
-    keys_for,
+    keys_for_kicks,
 };
 
 /// Keys that go to the table as one batch.
@@ -146,7 +146,8 @@ impl GrowableFilter {
 
     /// How many distinct keys are sure to fit once the filter has grown as far as it can.
     pub fn max_capacity(&self) -> usize {
-        keys_for(self.params().buckets.saturating_mul(1 << self.doublings().1))
+        let buckets = self.params().buckets.saturating_mul(1 << self.doublings().1);
+        keys_for_kicks(buckets, self.kick_limit())
     }
 
     /// Grows now, so that `additional` more distinct keys need no doubling.
