@@ -76,7 +76,8 @@ stage_c() {
     make run build/hosted++
     cuckoo check build/flowers.cuckoo -k tulip -k rose -k iris | diff - <(printf 'tulip\niris\n')
 
-    cargo build --locked -p cuckoo-ffi --example answer
+    # With the whole workspace, this is the build that the tests have made.
+    cargo build --locked --workspace --example answer
     ./agree.sh build/hosted build/hosted++ "$CARGO_TARGET_DIR/debug/examples/answer"
 }
 
