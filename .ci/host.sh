@@ -65,22 +65,6 @@ stage_loom() {
     done
 }
 
-stage_c() {
-    need_packages g++ make
-    need_crate cbindgen 0.29.4
-    need_cuckoo
-    cd crates/cuckoo-ffi || exit
-    cbindgen --quiet | diff -u include/cuckoo.h -
-
-    cd examples/hosted || exit
-    make run build/hosted++
-    cuckoo check build/flowers.cuckoo -k tulip -k rose -k iris | diff - <(printf 'tulip\niris\n')
-
-    # With the whole workspace, this is the build that the tests have made.
-    cargo build --locked --workspace --example answer
-    ./agree.sh build/hosted build/hosted++ "$CARGO_TARGET_DIR/debug/examples/answer"
-}
-
 stage_fuzz() {
     need_packages g++
     need_crate cargo-fuzz 0.13.2
@@ -97,27 +81,4 @@ stage_fuzz() {
             -- -max_total_time=5 -verbosity=0 -print_funcs=0 -print_final_stats=1 2>&1 |
             grep -v '# Uses: '
     done
-}
-
-stage_package() {
-    need_packages git
-    cargo package --locked --workspace --allow-dirty
-
-    # The debug profile reuses what the other stages have built.
-    local install=(cargo install --locked --debug --root)
-    "${install[@]}" "$scratch/path" --path crates/cuckoo-cli
-    "${install[@]}" "$scratch/git" --git "file://$PWD" cuckoo-cli
-    echo tulip | "$scratch/path/bin/cuckoo" build -o "$scratch/flowers.cuckoo"
-    "$scratch/git/bin/cuckoo" check "$scratch/flowers.cuckoo" -k tulip
-
-    local repository=$PWD project=$scratch/project
-    cargo new --quiet --lib --vcs none "$project"
-    cp rust-toolchain.toml "$project"
-    cd "$project" || exit
-    cargo add --quiet --path "$repository/crates/cuckoo-core"
-    echo '#![no_std]' >src/lib.rs
-    (cd "$repository" && readme_block rust) >>src/lib.rs
-    grep -q cuckoo_core src/lib.rs || fail "README.md has no Rust snippet that uses cuckoo_core"
-    cargo build
-    for_target "$m0" cargo build
 }

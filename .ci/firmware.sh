@@ -1,0 +1,31 @@
+# shellcheck shell=bash disable=SC2154
+# The firmware, run under QEMU and held to its budgets.
+
+m0=thumbv6m-none-eabi
+m4=thumbv7em-none-eabihf
+
+stage_firmware() {
+    need_packages gcc-arm-none-eabi make python3
+    need_qemu
+    need_cuckoo
+    for_target $m0 timeout 300 make -C crates/cuckoo-ffi/examples/firmware run
+    local check symbols target
+    symbols=$(arm-none-eabi-nm -C crates/cuckoo-ffi/examples/firmware/build/*.elf)
+    if grep -E 'panic|rust_begin_unwind|core::fmt' <<<"$symbols"; then
+        fail "the C firmware links panic or formatting code"
+    fi
+
+    cd crates/cuckoo-firmware || exit
+    for target in $m0 $m4; do
+        rm -f tickets.cuckoo verdicts.txt
+        for_target "$target" timeout 300 cargo run --locked --release
+        cut -f2 verdicts.txt | cuckoo check --verdicts tickets.cuckoo | cmp - verdicts.txt
+        echo "tickets: the desktop gives the same $(wc -l <verdicts.txt) answers"
+
+        for check in interrupt power_cut; do
+            for_target "$target" timeout 300 \
+                cargo run --locked --release -p cuckoo-firmware-checks --bin $check
+        done
+        for_target "$target" checks/budgets.py "$target"
+    done
+}
