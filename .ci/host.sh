@@ -58,6 +58,11 @@ stage_features() {
     for_target "$m0" cargo check --locked -p cuckoo-core --features alloc,serde,uuid,defmt
 }
 
+stage_oldest() {
+    with_oldest_rust cargo check --locked -p cuckoo-core --features std,serde,defmt
+    with_oldest_rust cargo build --locked -p cuckoo-ffi
+}
+
 stage_loom() {
     local level
     for level in words slotwise; do

@@ -35,6 +35,20 @@ need_crate() {
         cargo install --quiet --locked --debug --force --root "$tools" "$1@$2"
 }
 
+# with_oldest_rust COMMAND...: runs a command in which cargo is the oldest that the core supports.
+with_oldest_rust() {
+    local version
+    version=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' crates/cuckoo-core/Cargo.toml)
+    local -x CARGO_TARGET_DIR=$CARGO_TARGET_DIR/oldest
+    if rustup toolchain install "${version:?}" --profile minimal &>/dev/null; then
+        rustup run "$version" "$@"
+        return
+    fi
+    local tree=$tools/rust-$version
+    [[ -x $tree/bin/cargo ]] || micromamba create -qy -p "$tree" -c conda-forge "rust=$version"
+    PATH=$tree/bin:$PATH "$@"
+}
+
 # need_cuckoo: this checkout's `cuckoo`, on the PATH.
 need_cuckoo() {
     cargo build --locked -p cuckoo-cli

@@ -40,6 +40,9 @@
 #![no_std]
 #![allow(missing_debug_implementations, reason = "it also counts types that only seals reach")]
 
+#[cfg(target_pointer_width = "16")]
+compile_error!("cuckoo-core needs a target of at least 32 bits");
+
 #[cfg(any(feature = "alloc", test))]
 extern crate alloc;
 #[cfg(feature = "std")]
@@ -51,6 +54,7 @@ mod filter;
 
 #[allow(unsafe_code)]
 mod arch;
+mod compat;
 mod engine;
 mod error;
 mod format;

@@ -20,7 +20,7 @@ use crate::table::{JobMut, Kick, Slot, TableMut};
 pub const MAX_KICKS: u16 = 500;
 
 /// The slot of each kick. Its bucket follows from the fingerprint in hand.
-type UndoStack = heapless::Vec<u8, { MAX_KICKS as usize }, u16>;
+type UndoStack = heapless::Vec<u8, { MAX_KICKS as usize }>;
 
 /// One move of an insert, as [`insert_traced`](crate::CuckooFilter::insert_traced) reports it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,10 +3,10 @@
 //! Buckets are taken in runs, so that each side is compiled for its own form of table and not for
 //! every pair of forms.
 
-use core::hint::select_unpredictable;
 use core::ops::Range;
 
 use crate::SLOTS;
+use crate::compat::select_unpredictable;
 use crate::geometry::{EMPTY, Fingerprint, Growing};
 use crate::table::{Job, JobMut, Table, TableMut};
 

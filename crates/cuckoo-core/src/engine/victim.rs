@@ -43,7 +43,7 @@ impl<T: Table, G: Geometry> Engine<'_, T, G> {
         has_leaver: impl Fn(u32) -> bool,
     ) -> Slot {
         if count >= FAR_SIGHTED_FROM {
-            core::hint::cold_path();
+            crate::compat::cold_path();
             for index in 0..SLOTS as u8 {
                 if has_leaver(self.kick_from(Slot { bucket, index }).refuge) {
                     return Slot { bucket, index };

@@ -33,8 +33,8 @@ pub use {growable::GrowableFilter, heap::HeapFilter};
 
 use core::borrow::Borrow;
 use core::fmt;
-use core::hint::cold_path;
 
+use crate::compat::cold_path;
 use crate::engine::{Engine, MAX_KICKS, Step, no_trace};
 use crate::geometry::Geometry;
 use crate::key::{FilterHashing, Seed};

@@ -1,9 +1,8 @@
 //! The placement that is chosen at run time.
 
-use core::hint::cold_path;
-
 use super::{ClassicGeometry, Fingerprint, Geometry, Growing, Placement, Spot, Spots, Standard};
 use crate::Params;
+use crate::compat::cold_path;
 
 #[derive(Clone, Copy, Debug)]
 #[repr(u8)]

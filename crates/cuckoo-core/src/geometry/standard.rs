@@ -1,10 +1,9 @@
 //! The placement for a table of any even size.
 
-use core::hint::select_unpredictable;
-
 use super::scale::{scale32, scale64};
 use super::{Fingerprint, Geometry, Placement, fingerprint_mask};
 use crate::Params;
+use crate::compat::select_unpredictable;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Standard {

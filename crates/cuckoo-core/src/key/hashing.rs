@@ -1,12 +1,12 @@
 //! A filter's hasher, seed and key mode, which together take a key to its hash.
 
 use core::cell::Cell;
-use core::hint::cold_path;
 use core::net::IpAddr;
 
 use super::kind::{self, Detail, Query};
 use super::many::hash_many;
 use super::{HashFunction, HasherId, Key, KeyHasher, KeyMode, Seed, Xxh3};
+use crate::compat::cold_path;
 use crate::error::same;
 use crate::scheme::{FixedScheme, Scheme, StoredDetail};
 use crate::sealed::Sealed;

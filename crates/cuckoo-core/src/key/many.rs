@@ -6,7 +6,7 @@ use crate::arch::{prefetch, set_bits};
 /// Hashes the first `N` of `keys`, and meanwhile fetches the bytes of as many more.
 #[inline(always)]
 pub fn hash_many<K: Key, const N: usize>(keys: &[K], hashing: impl Hashing) -> [u64; N] {
-    const { assert!(N <= u64::BITS as usize && N.is_multiple_of(2)) };
+    const { assert!(N <= u64::BITS as usize && N % 2 == 0) };
     let (keys, later) = keys.split_at(keys.len().min(N));
     let mut hashes = [0; N];
     if K::VARIES_IN_LENGTH {

@@ -4,7 +4,7 @@
 use core::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, SocketAddrV4, SocketAddrV6};
 
 /// A short text. The longest is an IPv6 socket address, of 47 bytes.
-pub struct Spelling(heapless::Vec<u8, 48, u8>);
+pub struct Spelling(heapless::Vec<u8, 48>);
 
 impl Spelling {
     #[inline]

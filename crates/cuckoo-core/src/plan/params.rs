@@ -110,7 +110,7 @@ impl Params {
             return Some(Field::KeyMode);
         }
         let buckets_suit = match self.placement {
-            Placement::Standard => buckets.is_multiple_of(2),
+            Placement::Standard => buckets % 2 == 0,
             Placement::Classic if bits != 8 => return Some(Field::Bits),
             Placement::Classic if self.compact => return Some(Field::Layout),
             Placement::Classic if !matches!(self.hasher, HasherId::Murmur3) => {

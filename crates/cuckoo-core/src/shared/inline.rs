@@ -84,7 +84,7 @@ macro_rules! atomic_layouts {
             type Words = [AtomicU32; Self::BITS as usize / 8];
 
             #[allow(clippy::declare_interior_mutable_const, reason = "each use is a new bucket")]
-            const ZEROS: Self::Words = [const { AtomicU32::new(0) }; _];
+            const ZEROS: Self::Words = [const { AtomicU32::new(0) }; Self::BITS as usize / 8];
 
             #[inline(always)]
             fn words(buckets: &[Self::Words]) -> &[AtomicU32] {

@@ -38,7 +38,7 @@ impl Published {
                 transit: Transit::new(),
                 seed: [AtomicU32::new(a), AtomicU32::new(b), AtomicU32::new(c), AtomicU32::new(d)],
                 key_mode: AtomicU8::new(KeyMode::Raw as u8),
-                detail: repeat!(AtomicU8::new(0)),
+                detail: repeat!(AtomicU8::new(0); size_of::<crate::kind::Detail>()),
             }
         }
     }

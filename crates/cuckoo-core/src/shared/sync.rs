@@ -28,7 +28,7 @@ pub fn claim(flag: &AtomicBool) -> bool {
 pub fn retrying() {
     #[cfg(loom)]
     loom::skip_branch();
-    core::hint::cold_path();
+    crate::compat::cold_path();
 }
 
 /// Defines a function that is `const`, except under loom, whose atomics are made at run time.
@@ -47,11 +47,12 @@ pub(super) use const_unless_loom;
 
 /// An array of values that are not `Copy`, in a [`const_unless_loom`] function.
 macro_rules! repeat {
-    ($value:expr) => {
-        cfg_select! {
-            loom => core::array::from_fn(|_| $value),
-            _ => [const { $value }; _],
-        }
-    };
+    ($value:expr; $len:expr) => {{
+        #[cfg(loom)]
+        let values = core::array::from_fn(|_| $value);
+        #[cfg(not(loom))]
+        let values = [const { $value }; $len];
+        values
+    }};
 }
 pub(super) use repeat;

@@ -9,17 +9,17 @@
 //! too late. Then the counter has moved, and it looks again. A reader that has interrupted the
 //! writer sees a state that is complete and does not move, so it never looks twice.
 
-use core::hint::cold_path;
 use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use super::sync::{AtomicU32, AtomicUsize, const_unless_loom, fence, repeat, retrying};
+use crate::compat::cold_path;
 use crate::geometry::{EMPTY, Fingerprint, Spot};
 
 /// Each store takes its cache line away from the readers. So where there are caches, fingerprints
 /// are spread over several counters, each on a line of its own.
 const HAS_CACHES: bool = cfg!(target_pointer_width = "64");
 const COUNTERS: usize = if HAS_CACHES { 16 } else { 1 };
-type Gap = [usize; if HAS_CACHES { 7 } else { 0 }];
+const GAP: usize = if HAS_CACHES { 7 } else { 0 };
 
 /// What a counter advances by. The bits below say how many of its fingerprints are in hand.
 const MOVE: usize = 4;
@@ -30,7 +30,7 @@ const MOVE: usize = 4;
 pub struct Transit {
     /// A kick takes the next fingerprint out as it puts the last one in, so two are in transit.
     hands: [Hand; 2],
-    gap: Gap,
+    gap: [usize; GAP],
     counters: [Counter; COUNTERS],
 }
 
@@ -42,15 +42,15 @@ struct Hand {
 
 #[derive(Debug)]
 #[repr(C)]
-struct Counter(AtomicUsize, Gap);
+struct Counter(AtomicUsize, [usize; GAP]);
 
 impl Transit {
     const_unless_loom! {
         pub fn new() -> Self {
             Self {
-                hands: repeat!(Hand { fingerprint: AtomicU32::new(EMPTY), bucket: AtomicU32::new(0) }),
-                gap: [0; _],
-                counters: repeat!(Counter(AtomicUsize::new(0), [0; _])),
+                hands: repeat!(Hand { fingerprint: AtomicU32::new(EMPTY), bucket: AtomicU32::new(0) }; 2),
+                gap: [0; GAP],
+                counters: repeat!(Counter(AtomicUsize::new(0), [0; GAP]); COUNTERS),
             }
         }
     }
@@ -62,7 +62,7 @@ impl Transit {
         loop {
             let before = counter.load(Acquire);
             let mut found = probe();
-            if !before.is_multiple_of(MOVE) {
+            if before % MOVE != 0 {
                 cold_path();
                 found |= self.hands.iter().any(|hand| hand.holds(spot));
             }

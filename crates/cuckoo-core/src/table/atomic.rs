@@ -9,6 +9,7 @@ use super::packing::Width;
 use super::{Job, JobMut, Slot, Slots, Table, TableMut};
 use crate::SLOTS;
 use crate::arch::{self, Cpu, Level};
+use crate::compat::nth_chunk;
 use crate::geometry::{EMPTY, Fingerprint, Spot, fingerprint_mask};
 use crate::shared::{AtomicU32, Transit};
 
@@ -55,7 +56,7 @@ impl<'a, W: Width> Atomic<'a, W> {
     #[inline(always)]
     fn search<const N: usize>(&self, buckets: [u32; 2], wanted: Fingerprint) -> Option<Slots> {
         let load = |bucket: u32| {
-            let (words, mut halves) = (self.words.as_chunks::<N>().0.get(bucket as usize)?, [0; 2]);
+            let (words, mut halves) = (nth_chunk::<_, N>(self.words, bucket as usize)?, [0; 2]);
             for (i, word) in words.iter().enumerate() {
                 halves[i / 2] |= u64::from(word.load(Relaxed)) << (i % 2 * 32);
             }

@@ -9,11 +9,10 @@
 //! compact  [ rest 0 | code  ][ rest 1 | code  ][ rest 2 | code  ][ rest 3 ]
 //! ```
 
-use core::hint::{cold_path, select_unpredictable};
-
 use super::{Job, JobMut, Slot, Slots, Table, TableMut, Verb};
 use crate::SLOTS;
 use crate::arch::Cpu;
+use crate::compat::{cold_path, select_unpredictable};
 use crate::geometry::{EMPTY, Fingerprint, Spot, Spots, fingerprint_mask};
 
 /// The four fields of a stored bucket, or the four fingerprints that they stand for.

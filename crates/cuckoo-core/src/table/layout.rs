@@ -2,6 +2,7 @@
 
 use super::packing::{Packing, Shortcut, Width};
 use crate::arch::{Direct, Level, Unpacker};
+use crate::compat::{nth_chunk, nth_chunk_mut};
 use crate::error::same;
 use crate::{Error, Field, HEADER_LEN, Params};
 
@@ -86,7 +87,7 @@ macro_rules! fixed_layouts {
         impl FixedParts for $name {
             const NEW: Self = Self;
             type Bucket = [u8; ($bits - $compact as usize) / 2];
-            const EMPTY: Self::Bucket = [0; _];
+            const EMPTY: Self::Bucket = [0; size_of::<Self::Bucket>()];
 
             #[inline(always)]
             fn flatten(buckets: &[Self::Bucket]) -> &[u8] {
@@ -110,14 +111,14 @@ macro_rules! fixed_layouts {
 
             #[inline(always)]
             fn window(self, bytes: &[u8], bucket: u32) -> Option<&[u8]> {
-                let buckets: &[<Self as FixedParts>::Bucket] = bytes.as_chunks().0;
-                Some(buckets.get(bucket as usize)?)
+                let window: &<Self as FixedParts>::Bucket = nth_chunk(bytes, bucket as usize)?;
+                Some(window)
             }
 
             #[inline(always)]
             fn window_mut(self, bytes: &mut [u8], bucket: u32) -> Option<&mut [u8]> {
-                let buckets: &mut [<Self as FixedParts>::Bucket] = bytes.as_chunks_mut().0;
-                Some(buckets.get_mut(bucket as usize)?)
+                let window: &mut <Self as FixedParts>::Bucket = nth_chunk_mut(bytes, bucket as usize)?;
+                Some(window)
             }
         }
     )+};

@@ -1,6 +1,5 @@
 //! A table of bytes that is searched two buckets at a time, with no branch on where a key is.
 
-use core::hint::cold_path;
 use core::ops::{Deref, DerefMut};
 
 use super::compact::Compact;
@@ -10,6 +9,7 @@ use super::slotwise::Slotwise;
 use super::{Job, JobMut, Slot, Slots, Table, TableMut, Verb};
 use crate::SLOTS;
 use crate::arch::{self, Cpu};
+use crate::compat::cold_path;
 use crate::geometry::{Fingerprint, Spot, Spots};
 
 /// A kernel has no vectors to search side by side with, and no stack to spare for it.
@@ -54,14 +54,17 @@ impl<B: Deref<Target = [u8]>, W: Width> Packed<B, W> {
     fn unpack(&self, buckets: [u32; 2]) -> Option<[Fingerprint; 2 * SLOTS]> {
         let (windows, packing) = (self.windows(buckets)?, self.packing());
         let skews = [packing.place(buckets[0]).skew(), packing.place(buckets[1]).skew()];
-        if let Some(unpacker) = self.slots.width.unpacker()
-            && let Some(residents) = self.cpu.unpack(unpacker, windows, skews)
-        {
+        if let Some(residents) = self.unpack_in_vector(windows, skews) {
             return Some(residents);
         }
         let ([a, b], [c, d]) =
             (self.halves(windows[0], skews[0]), self.halves(windows[1], skews[1]));
         Some(arch::unpack([a, b, c, d], packing.bits))
+    }
+
+    #[inline(always)]
+    fn unpack_in_vector(&self, windows: [&[u8]; 2], skews: [usize; 2]) -> Option<[u32; 2 * SLOTS]> {
+        self.cpu.unpack(self.slots.width.unpacker()?, windows, skews)
     }
 
     /// The halves of a bucket, each at the low end of a word.

@@ -1,13 +1,13 @@
 //! Searches the buckets of many keys at once, by arithmetic on 64-bit words that the compiler turns
 //! into vector code. Vector units search faster than they fetch, so each step has a loop of its own.
 
-use core::hint::select_unpredictable;
 use core::marker::PhantomData;
 use core::ops::Range;
 
 use super::Verb;
 use super::packing::{Packing, Width, flip_word, read_word};
 use crate::arch::Gathered;
+use crate::compat::select_unpredictable;
 use crate::geometry::{Fingerprint, Spots};
 
 /// A copy of the packing, which no store to the table can seem to change.

@@ -1,8 +1,7 @@
 //! One slot, and a set of the eight slots of two buckets.
 
-use core::hint::select_unpredictable;
-
 use crate::SLOTS;
+use crate::compat::select_unpredictable;
 use crate::geometry::{EMPTY, Fingerprint, Geometry};
 
 /// Where one fingerprint is.

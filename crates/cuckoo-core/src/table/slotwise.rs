@@ -1,12 +1,12 @@
 //! A table of bytes that is read one slot at a time. It works at every width, and is the least
 //! code, so it is what 32-bit cores run.
 
-use core::hint::cold_path;
 use core::ops::{Deref, DerefMut};
 
 use super::packing::{Packing, Width, copy_prefix, flip_word, read_word, word_at};
 use super::{Job, JobMut, Slot, Slots, Table, TableMut};
 use crate::arch;
+use crate::compat::cold_path;
 use crate::geometry::{EMPTY, Fingerprint, Spot, fingerprint_mask};
 
 pub struct Slotwise<B, W> {

@@ -1,10 +1,9 @@
 //! A window's table and geometry as the engine sees them. It takes entries for fingerprints, so a
 //! key that is kicked keeps its stamp.
 
-use core::hint::select_unpredictable;
-
 use super::cells::{Cells, CellsMut, Survey, Task};
 use super::entry::{Entry, STAMP_BITS, STAMP_MASK, Stamp, is_live};
+use crate::compat::select_unpredictable;
 use crate::engine::{Engine, no_trace};
 use crate::geometry::{EMPTY, Geometry, Spot, Standard};
 use crate::table::{Job, JobMut, Slot, Slots, Table, TableMut};

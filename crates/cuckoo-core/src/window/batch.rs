@@ -1,7 +1,6 @@
 //! A window's operations on many keys, which run a chunk behind the hashing as a filter's do.
 
 use core::convert::Infallible;
-use core::hint::select_unpredictable;
 use core::ops::Range;
 
 use super::aged::{Admission, Aged, Ageless};
@@ -10,6 +9,7 @@ use super::entry::Stamp;
 use super::span::HasSpan;
 use super::{Span, Window};
 use crate::arch::set_bits;
+use crate::compat::select_unpredictable;
 use crate::engine::{CHUNK, Chunk, Engine, no_trace};
 use crate::filter::{Locator, pipeline};
 use crate::table::Table;

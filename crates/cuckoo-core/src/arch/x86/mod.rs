@@ -81,7 +81,12 @@ pub fn with_vectors<R>(body: impl FnOnce(Cpu) -> R) -> R {
 pub fn with_widest_vectors<R>(body: impl FnOnce(Cpu) -> R) -> R {
     if avx512::get() && avx2::get() && Level::Avx512.is_allowed() {
         // SAFETY: the two checks found every feature that the function enables.
-        unsafe { run_avx512(body) }
+        unsafe {
+            crate::compat::run_avx512(
+                #[inline(always)]
+                move || body(Cpu::AVX2),
+            )
+        }
     } else {
         with_vectors(body)
     }
@@ -95,13 +100,13 @@ pub fn without_vectors<R>(body: impl FnOnce(Cpu) -> R) -> R {
 
 #[inline(never)]
 #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-fn run_avx2<R>(body: impl FnOnce(Cpu) -> R) -> R {
+unsafe fn run_avx2<R>(body: impl FnOnce(Cpu) -> R) -> R {
     body(Cpu::AVX2)
 }
 
 #[inline(never)]
 #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-fn call_avx2<A, B, R>(
+unsafe fn call_avx2<A, B, R>(
     a: A,
     b: B,
     x: u32,
@@ -110,10 +115,4 @@ fn call_avx2<A, B, R>(
     body: impl FnOnce(Cpu, A, B, [u32; 3]) -> R,
 ) -> R {
     body(Cpu::AVX2, a, b, [x, y, z])
-}
-
-#[inline(never)]
-#[target_feature(enable = "avx2,bmi1,bmi2,popcnt,avx512f,avx512dq,avx512vl,avx512bw")]
-fn run_avx512<R>(body: impl FnOnce(Cpu) -> R) -> R {
-    body(Cpu::AVX2)
 }

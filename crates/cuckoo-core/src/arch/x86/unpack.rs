@@ -33,7 +33,7 @@ const WIDTHS: usize = (MAX_BITS - MIN_BITS + 1) as usize;
 
 /// For each plain layout, and then for each compact one.
 static VECTORS: [Vectors; 2 * WIDTHS] = {
-    let mut all = [vectors(&Packing::in_image(MIN_BITS, false)); _];
+    let mut all = [vectors(&Packing::in_image(MIN_BITS, false)); 2 * WIDTHS];
     let mut i = 0;
     while i < all.len() {
         all[i] = vectors(&Packing::in_image(MIN_BITS + (i % WIDTHS) as u32, i >= WIDTHS));

@@ -1,12 +1,12 @@
 //! Fingerprints in hand, sorted by the region that they go to.
 
 use alloc::vec::Vec;
-use core::hint::select_unpredictable;
 use core::mem;
 
 use super::region::{MAX_REGIONS, SEAM, Shape};
 use super::reserve;
 use crate::Error;
+use crate::compat::select_unpredictable;
 use crate::geometry::Fingerprint;
 
 /// A fingerprint on its way to a bucket.

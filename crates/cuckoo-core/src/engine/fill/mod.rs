@@ -105,7 +105,9 @@ impl<'a> Fill<'a> {
             let is_ours =
                 |key: &K| first_bucket(key) / shape.region_len <= region.start / shape.region_len;
             let keys = rest.iter_mut().filter_map(|part| {
-                part.split_off(..part.partition_point(is_ours)).filter(|keys| !keys.is_empty())
+                let ours;
+                (ours, *part) = part.split_at(part.partition_point(is_ours));
+                (!ours.is_empty()).then_some(ours)
             });
             let keys: Vec<_> = keys.collect();
             if !keys.is_empty() {

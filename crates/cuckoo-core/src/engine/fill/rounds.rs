@@ -34,7 +34,7 @@ impl FullBits {
     pub fn set_from(&mut self, start: u32, counts: &[u8]) {
         for (parity, side) in self.0.iter_mut().enumerate() {
             let words = side.iter_mut().skip(start as usize / Self::SPAN);
-            for (word, counts) in words.zip(counts.as_chunks::<{ Self::SPAN }>().0) {
+            for (word, counts) in words.zip(counts.chunks_exact(Self::SPAN)) {
                 let bit = |n: usize| u64::from(usize::from(counts[2 * n + parity]) == SLOTS) << n;
                 *word = (0..Self::SPAN / 2).map(bit).fold(0, |word, bit| word | bit);
             }

@@ -1,12 +1,12 @@
 //! Puts ascending keys in their first buckets.
 
 use alloc::vec::Vec;
-use core::hint::select_unpredictable;
 use core::{iter, mem};
 
 use super::hands::{Hand, Piles};
 use super::region::{BothSides, Region, SEAM, SPAN};
 use super::reserve;
+use crate::compat::select_unpredictable;
 use crate::geometry::{EMPTY, Fingerprint, Geometry};
 use crate::table::{JobMut, TableMut};
 use crate::{Error, SLOTS};

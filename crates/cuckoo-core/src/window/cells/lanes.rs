@@ -1,10 +1,9 @@
 //! Slots of 16 bits, which are searched where they lie.
 
-use core::hint::cold_path;
-
 use super::{Cells, CellsMut, Survey};
 use crate::SLOTS;
 use crate::arch::{self, Cpu, Level};
+use crate::compat::{cold_path, nth_chunk, nth_chunk_mut};
 use crate::geometry::EMPTY;
 use crate::table::{Slot, Slots};
 use crate::window::clock::Sweep;
@@ -17,7 +16,7 @@ type Bucket = [u8; 2 * SLOTS];
 
 #[inline(always)]
 fn bucket_of(bytes: &[u8], bucket: u32) -> &Bucket {
-    bytes.as_chunks().0.get(bucket as usize).unwrap_or_else(|| {
+    nth_chunk(bytes, bucket as usize).unwrap_or_else(|| {
         cold_path();
         &[0; 2 * SLOTS]
     })
@@ -25,7 +24,7 @@ fn bucket_of(bytes: &[u8], bucket: u32) -> &Bucket {
 
 #[inline(always)]
 fn lane(bucket: &Bucket, index: usize) -> Entry {
-    u16::from_le_bytes(bucket.as_chunks().0[index % SLOTS]).into()
+    nth_chunk(bucket, index % SLOTS).map_or(EMPTY, |&lane| u16::from_le_bytes(lane).into())
 }
 
 /// Surveys one bucket slot by slot. The free slots are the low byte, and the found one is above.
@@ -96,20 +95,21 @@ impl<B: AsRef<[u8]>> Cells for Lanes<B> {
 impl CellsMut for Lanes<&mut [u8]> {
     #[inline(always)]
     fn set(&mut self, slot: Slot, entry: Entry) {
-        let buckets: &mut [Bucket] = self.0.as_chunks_mut().0;
-        let Some(bucket) = buckets.get_mut(slot.bucket as usize) else { return cold_path() };
-        bucket.as_chunks_mut().0[usize::from(slot.index) % SLOTS] = (entry as u16).to_le_bytes();
+        let bucket: Option<&mut Bucket> = nth_chunk_mut(self.0, slot.bucket as usize);
+        let Some(bucket) = bucket else { return cold_path() };
+        let start = 2 * (usize::from(slot.index) % SLOTS);
+        [bucket[start], bucket[start + 1]] = (entry as u16).to_le_bytes();
     }
 
     #[inline(always)]
     fn sweep(&mut self, sweep: Sweep) {
-        let buckets: &mut [Bucket] = self.0.as_chunks_mut().0;
-        let part = buckets.get_mut(sweep.buckets.start as usize..sweep.buckets.end as usize);
-        for lane in part.unwrap_or_default().as_flattened_mut().as_chunks_mut().0 {
-            let entry = u16::from_le_bytes(*lane);
+        let offset = |bucket: u32| bucket as usize * size_of::<Bucket>();
+        let part = self.0.get_mut(offset(sweep.buckets.start)..offset(sweep.buckets.end));
+        for lane in part.unwrap_or_default().chunks_exact_mut(2) {
+            let entry = u16::from_le_bytes([lane[0], lane[1]]);
             // Storing every lane vectorises, and skipping most is quicker without vectors.
             if arch::HAS_WIDE_WORDS || sweep.empties(entry) {
-                *lane = if sweep.empties(entry) { 0 } else { entry }.to_le_bytes();
+                [lane[0], lane[1]] = if sweep.empties(entry) { 0 } else { entry }.to_le_bytes();
             }
         }
     }
