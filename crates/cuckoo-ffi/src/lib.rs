@@ -1,50 +1,18 @@
 //! The cuckoo filter for C: a static library for programs, firmware and kernels.
 //!
-//! `include/cuckoo.h` is generated from this crate, and `docs/embedding.md` is the guide. On a
-//! target without an operating system the library is freestanding.
+//! The functions and the features are those of [`cuckoo_capi`]. This crate adds what a library
+//! needs to stand alone: the standard library, or without an operating system a panic handler.
 //!
-//! # Safety
-//!
-//! Every function has the same contract, which also opens the header:
-//!
-//! - A pointer is null, or valid for its type or for the size that is given with it.
-//! - A handle is all zero bytes, or has been passed to an `init` or `open` function.
-//! - A filter's buffer outlives its use, nothing else writes to it meanwhile, and no other argument
-//!   overlaps it.
-//! - A call that takes its handle as `*mut` runs alone on it, except for a shared filter's writers.
-//! - A callback returns, and makes no call on the handle that it was called for.
-//!
-//! # Features
-//!
-//! By default the library opens every image. One of `fp8`, `fp12`, `fp16` and `fp32` leaves out all
-//! other widths, and one of `xxh3`, `murmur3` and `siphash` all other hashers. That also leaves out
-//! filters of domains and of addresses, unless `kinds` is given too.
+//! Cargo's archive also holds Rust's runtime. `prelink.sh` hides that from the program that links
+//! it, and `docs/c.md` is the guide.
 
 #![no_std]
 
 #[cfg(not(target_os = "none"))]
 extern crate std;
 
-mod borrowed;
-#[allow(unsafe_code)]
-#[allow(clippy::missing_safety_doc, reason = "the crate has one contract for all functions")]
-mod exports;
-mod features;
 #[cfg(target_os = "none")]
 #[allow(unsafe_code)]
 mod freestanding;
-#[allow(unsafe_code)]
-mod handle;
-mod params;
-#[allow(unsafe_code)]
-mod raw;
-mod shared;
-mod status;
 
-pub use exports::{
-    batch::*, chunks::*, filter::*, keys::*, kinds::*, paged::*, patch::*, shared::*, window::*,
-};
-pub use handle::*;
-pub use params::*;
-pub use raw::{CuckooKey, CuckooReader, CuckooSink, CuckooWriter};
-pub use status::*;
+pub use cuckoo_capi::*;

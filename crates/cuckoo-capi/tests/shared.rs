@@ -8,7 +8,7 @@ use std::ffi::{c_int, c_void};
 use std::{ptr, thread};
 
 use common::{Filter, append, buffer_size, key, params};
-use cuckoo_ffi::*;
+use cuckoo_capi::*;
 
 struct Shared {
     handle: *mut CuckooShared,

@@ -6,7 +6,7 @@ use std::ffi::{c_int, c_void};
 use std::ptr;
 
 use cuckoo_core::Params;
-use cuckoo_ffi::*;
+use cuckoo_capi::*;
 
 pub fn params(buckets: usize, bits: u8) -> CuckooParams {
     CuckooParams { buckets, bits, ..Default::default() }

@@ -10,7 +10,7 @@ use std::ptr::null_mut;
 
 use common::{Filter, Partitions, params, read, write};
 use cuckoo_core::patch::Diff;
-use cuckoo_ffi::*;
+use cuckoo_capi::*;
 
 /// Two images, and the patch between them.
 fn update() -> [Vec<u8>; 3] {

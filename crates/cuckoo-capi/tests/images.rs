@@ -12,7 +12,7 @@ use cuckoo_core::{
     CuckooFilter as Inline, FilterMut, FilterRef, Fp16, HasherId, Header, KeyHasher, KeyMode,
     Params, Placement,
 };
-use cuckoo_ffi::*;
+use cuckoo_capi::*;
 
 fn image_of(params: Params, keys: impl IntoIterator<Item = String>) -> Vec<u8> {
     let mut buffer = vec![0; params.image_len().unwrap()];

@@ -9,7 +9,7 @@ use std::ffi::{CStr, c_int};
 use std::ptr::{self, null, null_mut};
 
 use common::{Filter, append, key, params};
-use cuckoo_ffi::*;
+use cuckoo_capi::*;
 
 /// The result of each call that takes an open filter.
 unsafe fn every_call(filter: *mut CuckooFilter) -> HashSet<c_int> {

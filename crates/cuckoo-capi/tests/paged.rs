@@ -8,7 +8,7 @@ use std::ffi::c_int;
 use std::ptr::{self, null_mut};
 
 use common::{Filter, Partitions, append, params, read};
-use cuckoo_ffi::*;
+use cuckoo_capi::*;
 
 fn full_filter(bits: u8) -> Filter {
     let mut filter = Filter::new(CuckooParams { seed: [bits; 16], ..params(38, bits) });

@@ -8,7 +8,7 @@ use std::ptr;
 
 use common::{Filter, key, params};
 use cuckoo_core::{FilterMut, Params, buckets_for};
-use cuckoo_ffi::*;
+use cuckoo_capi::*;
 
 /// Overfills a filter, checks every refusal, and empties it again.
 fn overfill(params: CuckooParams, keys: u32) {

@@ -9,7 +9,7 @@ use std::ptr;
 
 use common::{Filter, append, buffer_size, key, params};
 use cuckoo_core::BufferWindow;
-use cuckoo_ffi::*;
+use cuckoo_capi::*;
 
 /// `cuckoo_window_init` or `cuckoo_window_init_ticks`.
 type Init = unsafe extern "C" fn(
