@@ -1,9 +1,9 @@
-//! A blocklist that is made on the desktop, and queried where it lies in flash.
+//! A blocklist that is made at build time, and queried where it lies in flash.
 
 use cuckoo_core::{FilterRef, Fp16, Murmur3};
 use semihosting::println;
 
-/// `build.rs` makes this with `cuckoo build`.
+/// `build.rs` makes this from `blocklist.txt`.
 static IMAGE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/blocklist.cuckoo"));
 
 const RAM_START: usize = 0x2000_0000;

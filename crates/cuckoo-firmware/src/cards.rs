@@ -6,8 +6,8 @@ use semihosting::println;
 use crate::partitions::Partitions;
 use crate::ram_flash::RamFlash;
 
-/// `build.rs` makes these with `cuckoo build`, `cuckoo sync` and `cuckoo diff`.
-static FIRST_LIST: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/shipped.cuckoo"));
+/// `build.rs` makes these, as `cuckoo build`, `cuckoo sync` and `cuckoo diff` would.
+static FIRST_LIST: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/cards.cuckoo"));
 static PATCH: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/cards.patch"));
 
 /// The first list has cards 0 to 499, and the patch makes that 5 to 504.
