@@ -1,16 +1,17 @@
-//! The README's session at a terminal gives the output that it shows.
+//! The README's session at a terminal gives the output that it shows. CI checks that the
+//! repository's README has the same session as this package's.
 
 use crate::sandbox::Sandbox;
 
 #[test]
 fn the_readme_shows_what_the_commands_print() {
-    let readme = include_str!(concat!("../../", env!("CARGO_PKG_README")));
+    let readme = include_str!("../../README.md");
     let (_, rest) = readme.split_once("```console\n").unwrap();
     let (session, _) = rest.split_once("```").unwrap();
 
     let sandbox = Sandbox::new();
-    sandbox.write("blocklist.txt", include_str!("../../samples/blocklist.txt"));
-    sandbox.write("visits.txt", include_str!("../../samples/visits.txt"));
+    sandbox.write("hosts.txt", include_str!("../../samples/hosts.txt"));
+    sandbox.write("dns.csv", include_str!("../../samples/dns.csv"));
     let steps: Vec<_> = session.split("$ cuckoo ").skip(1).collect();
     assert!(steps.len() >= 3);
     for step in steps {
