@@ -1,6 +1,5 @@
 //! The structs that C allocates, and the Rust values that live in them.
 
-use core::hint::cold_path;
 use core::mem::MaybeUninit;
 
 use cuckoo_core::BufferWindow;
@@ -171,8 +170,7 @@ pub(crate) unsafe fn read<'a, H: Handle>(handle: *const H) -> Result<&'a H::Valu
     // SAFETY: the pointer is checked, the slot fits the handle, and `access` is initialised.
     let slot = unsafe { &*slot(handle)? };
     if slot.access | 1 != Access::Write as u32 {
-        cold_path();
-        return Err(Code(CUCKOO_NOT_OPEN));
+        return Err(Code::misuse(CUCKOO_NOT_OPEN));
     }
     // SAFETY: `open` sets either access only once there is a value.
     Ok(unsafe { slot.value.assume_init_ref() })
@@ -186,9 +184,8 @@ pub(crate) unsafe fn write<'a, H: Handle>(handle: *mut H) -> Result<&'a mut H::V
     // SAFETY: the pointer is checked, the slot fits the handle, and `access` is initialised.
     let slot = unsafe { &mut *slot(handle)? };
     if slot.access != Access::Write as u32 {
-        cold_path();
         let is_open = slot.access == Access::Read as u32;
-        return Err(Code(if is_open { CUCKOO_READ_ONLY } else { CUCKOO_NOT_OPEN }));
+        return Err(Code::misuse(if is_open { CUCKOO_READ_ONLY } else { CUCKOO_NOT_OPEN }));
     }
     // SAFETY: `open` sets this access only once there is a value, over a writable buffer.
     Ok(unsafe { slot.value.assume_init_mut() })

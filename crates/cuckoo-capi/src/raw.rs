@@ -1,7 +1,6 @@
 //! Turns C's pointers into references, after every check that can be made.
 
 use core::ffi::{c_int, c_void};
-use core::hint::cold_path;
 use core::mem::MaybeUninit;
 use core::ptr::NonNull;
 use core::slice;
@@ -24,8 +23,7 @@ pub fn check<T>(pointer: *const T, len: usize) -> Result<NonNull<T>, Code> {
         Some(_) if len > isize::MAX as usize / size_of::<T>() => CUCKOO_TOO_LARGE,
         Some(pointer) => return Ok(pointer),
     };
-    cold_path();
-    Err(Code(code))
+    Err(Code::misuse(code))
 }
 
 /// # Safety

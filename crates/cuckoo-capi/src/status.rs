@@ -69,6 +69,15 @@ pub const CUCKOO_WRONG_TYPE: c_int = -25;
 /// One of the negative codes above.
 pub(crate) struct Code(pub c_int);
 
+impl Code {
+    /// For a mistake of the caller's, whose branch the compiler then keeps off the usual path.
+    #[cold]
+    #[inline]
+    pub(crate) fn misuse(code: c_int) -> Self {
+        Self(code)
+    }
+}
+
 impl From<Full> for Code {
     #[inline]
     fn from(full: Full) -> Self {
