@@ -42,6 +42,8 @@ mod params;
 mod raw;
 mod shared;
 mod status;
+#[allow(unsafe_code)]
+mod version;
 
 pub use exports::{
     batch::*, chunks::*, filter::*, keys::*, kinds::*, paged::*, patch::*, shared::*, window::*,
@@ -50,3 +52,4 @@ pub use handle::*;
 pub use params::*;
 pub use raw::{CuckooKey, CuckooReader, CuckooSink, CuckooWriter};
 pub use status::*;
+pub use version::*;

@@ -301,6 +301,26 @@
 #define CUCKOO_WRONG_TYPE -25
 
 /**
+ * The first number of the release that this header is from.
+ */
+#define CUCKOO_VERSION_MAJOR 0
+
+/**
+ * Its second number.
+ */
+#define CUCKOO_VERSION_MINOR 2
+
+/**
+ * Its third number.
+ */
+#define CUCKOO_VERSION_PATCH 0
+
+/**
+ * All three as one number to compare: 1.2.3 is 10203.
+ */
+#define CUCKOO_VERSION (((CUCKOO_VERSION_MAJOR * 10000) + (CUCKOO_VERSION_MINOR * 100)) + CUCKOO_VERSION_PATCH)
+
+/**
  * The handle of a filter whose table is in your buffer. Its contents are private.
  */
 typedef struct CUCKOO_ALIGNED(16) cuckoo_filter {
@@ -457,7 +477,8 @@ extern "C" {
 /**
  * You supply this, if you write to a `cuckoo_shared` on a core without compare-and-swap,
  * such as the Cortex-M0. It keeps all other writers from running: by masking interrupts,
- * and on a chip with two cores by a spinlock too. It returns what `cuckoo_leave_critical` needs to undo that.
+ * and on a chip with two cores by a spinlock too. It returns what `cuckoo_leave_critical`
+ * needs to undo that.
  */
 extern uint32_t cuckoo_enter_critical(void);
 
@@ -947,6 +968,11 @@ int cuckoo_window_write_image(const struct cuckoo_window *window, cuckoo_sink si
  * `cuckoo_restore` for a window. An image with another span is `CUCKOO_WRONG_SIZE`.
  */
 int cuckoo_window_restore(struct cuckoo_window *window, const void *image, size_t size);
+
+/**
+ * Returns the `CUCKOO_VERSION` of the library that is running.
+ */
+uint32_t cuckoo_version(void);
 
 #ifdef __cplusplus
 }  // extern "C"

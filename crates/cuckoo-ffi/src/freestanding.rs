@@ -13,7 +13,8 @@ mod without_compare_and_swap {
     unsafe extern "C" {
         /// You supply this, if you write to a `cuckoo_shared` on a core without compare-and-swap,
         /// such as the Cortex-M0. It keeps all other writers from running: by masking interrupts,
-        /// and on a chip with two cores by a spinlock too. It returns what `cuckoo_leave_critical` needs to undo that.
+        /// and on a chip with two cores by a spinlock too. It returns what `cuckoo_leave_critical`
+        /// needs to undo that.
         fn cuckoo_enter_critical() -> u32;
 
         /// You supply this with `cuckoo_enter_critical`. It follows a few instructions later.
