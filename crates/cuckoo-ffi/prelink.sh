@@ -8,6 +8,8 @@
 #
 # It takes ELF tools from GNU or LLVM. For another processor, set CROSS_COMPILE to their prefix,
 # such as arm-none-eabi-, or name them in LD, OBJCOPY, READELF and AR.
+#
+# shellcheck disable=SC2046,SC2086
 set -eu
 
 if [ $# -lt 2 ]; then
@@ -17,26 +19,38 @@ fi
 archive=$1 output=$2
 shift 2
 prefix=${CROSS_COMPILE-}
-object=$output.part
-trap 'rm -f "$object"' EXIT
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+object=$scratch/cuckoo.o listing=$scratch/listing
 
-# Not nm, whose LLVM plugin would try to read the bitcode of a newer compiler.
-symbols=$("${READELF:-${prefix}readelf}" --symbols --wide "$archive")
-calls=${*:-$(echo "$symbols" | awk '$4 == "FUNC" && $5 == "GLOBAL" && $NF ~ /^cuckoo_/ { print $NF }')}
-roots='' globals=''
-for call in ${calls:?the archive has no cuckoo_ function}; do
-    roots="$roots --undefined=$call" globals="$globals --keep-global-symbol=$call"
-done
+# Not with nm, whose LLVM plugin would try to read the bitcode of a newer compiler.
+list() {
+    LC_ALL=C "${READELF:-${prefix}readelf}" --file-header --symbols --wide "$1" >"$listing"
+}
 
-# shellcheck disable=SC2086
-"${LD:-${prefix}ld}" -r --gc-sections $roots "$archive" -o "$object"
+list "$archive"
+calls=${*:-$(awk '/ FUNC +GLOBAL .* cuckoo_[a-z0-9_]+$/ { print $NF }' "$listing")}
+: "${calls:?$archive has no cuckoo_ function}"
+
+# One GNU linker serves both widths of these processors, and assumes the wider.
+case $(awk '/Class:|Machine:/ && n++ < 2 { printf "%s ", $NF }' "$listing") in
+    'ELF32 RISC-V ') emulation=-melf32lriscv ;;
+    'ELF32 80386 ') emulation=-melf_i386 ;;
+    *) emulation='' ;;
+esac
+"${LD:-${prefix}ld}" $emulation -r --gc-sections $(printf ' --undefined=%s' $calls) "$archive" \
+    -o "$object"
+
+# What only the dropped code called is still listed as undefined, and would be linked for nothing.
+list "$object"
+unneeded=$(awk 'NF == 8 && $7 == "UND" { print "--strip-unneeded-symbol=" $8 }' "$listing")
 
 # A linker keeps one copy of each .group, and might drop ours for that of another Rust library.
-# shellcheck disable=SC2086
-"${OBJCOPY:-${prefix}objcopy}" --strip-debug -R .llvmbc -R .llvmcmd -R .group $globals "$object"
+"${OBJCOPY:-${prefix}objcopy}" --strip-debug -R .llvmbc -R .llvmcmd -R .group $unneeded \
+    $(printf ' --keep-global-symbol=%s' $calls) "$object"
 
 rm -f "$output"
 case $output in
-    *.a) "${AR:-${prefix}ar}" rcs "$output" "$object" ;;
+    *.a) "${AR:-${prefix}ar}" rcsD "$output" "$object" ;;
     *) mv "$object" "$output" ;;
 esac
