@@ -8,13 +8,7 @@ stage_firmware() {
     need_packages gcc-arm-none-eabi make python3
     need_qemu
     need_cuckoo
-    for_target $m0 timeout 300 make -C crates/cuckoo-ffi/examples/firmware run
-    local check symbols target
-    symbols=$(arm-none-eabi-nm -C crates/cuckoo-ffi/examples/firmware/build/*.elf)
-    if grep -E 'panic|rust_begin_unwind|core::fmt' <<<"$symbols"; then
-        fail "the C firmware links panic or formatting code"
-    fi
-
+    local check target
     cd crates/cuckoo-firmware || exit
     for target in $m0 $m4; do
         rm -f tickets.cuckoo verdicts.txt

@@ -7,8 +7,8 @@ mod common;
 use std::ptr;
 
 use common::{Filter, key, params};
-use cuckoo_core::{FilterMut, Params, buckets_for};
 use cuckoo_capi::*;
+use cuckoo_core::{FilterMut, Params, buckets_for};
 
 /// Overfills a filter, checks every refusal, and empties it again.
 fn overfill(params: CuckooParams, keys: u32) {

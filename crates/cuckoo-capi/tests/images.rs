@@ -8,11 +8,11 @@ use std::ffi::{c_int, c_void};
 use std::ptr;
 
 use common::{Filter, params};
+use cuckoo_capi::*;
 use cuckoo_core::{
     CuckooFilter as Inline, FilterMut, FilterRef, Fp16, HasherId, Header, KeyHasher, KeyMode,
     Params, Placement,
 };
-use cuckoo_capi::*;
 
 fn image_of(params: Params, keys: impl IntoIterator<Item = String>) -> Vec<u8> {
     let mut buffer = vec![0; params.image_len().unwrap()];

@@ -9,9 +9,9 @@ use std::net::Ipv6Addr;
 use std::ptr::null_mut;
 
 use common::{Filter, Partitions, params, read};
+use cuckoo_capi::*;
 use cuckoo_core::kind::{Detail, Domain, IpRange};
 use cuckoo_core::{FilterMut, Hashed, HasherId, Header, KeyHasher, KeyMode, Params, Xxh3};
-use cuckoo_capi::*;
 
 const V6: [u8; 16] = Ipv6Addr::new(0x2001, 0xdb8, 0, 0, 0, 0, 0, 7).octets();
 

@@ -9,8 +9,8 @@ use std::io::Write;
 use std::ptr::null_mut;
 
 use common::{Filter, Partitions, params, read, write};
-use cuckoo_core::patch::Diff;
 use cuckoo_capi::*;
+use cuckoo_core::patch::Diff;
 
 /// Two images, and the patch between them.
 fn update() -> [Vec<u8>; 3] {

@@ -8,8 +8,8 @@ use std::ffi::c_int;
 use std::ptr;
 
 use common::{Filter, append, buffer_size, key, params};
-use cuckoo_core::BufferWindow;
 use cuckoo_capi::*;
+use cuckoo_core::BufferWindow;
 
 /// `cuckoo_window_init` or `cuckoo_window_init_ticks`.
 type Init = unsafe extern "C" fn(

@@ -7,6 +7,9 @@ INCLUDE := $(CUCKOO)/crates/cuckoo-ffi/include
 CARGO_STATICLIB := cargo rustc --manifest-path $(CUCKOO)/crates/cuckoo-ffi/Cargo.toml \
 	--target-dir $(CARGO_TARGET_DIR) --locked --crate-type staticlib
 
+# Makes a library of that, which defines nothing but cuckoo_*.
+PRELINK := $(CUCKOO)/crates/cuckoo-ffi/prelink.sh
+
 .DEFAULT_GOAL := run
 .PHONY: library run
 

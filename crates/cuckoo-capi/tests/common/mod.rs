@@ -5,8 +5,8 @@
 use std::ffi::{c_int, c_void};
 use std::ptr;
 
-use cuckoo_core::Params;
 use cuckoo_capi::*;
+use cuckoo_core::Params;
 
 pub fn params(buckets: usize, bits: u8) -> CuckooParams {
     CuckooParams { buckets, bits, ..Default::default() }

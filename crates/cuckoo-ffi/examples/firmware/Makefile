@@ -1,7 +1,8 @@
 include ../common.mk
 
 TARGET := thumbv6m-none-eabi
-LIBRARY := $(CARGO_TARGET_DIR)/$(TARGET)/freestanding/libcuckoo_ffi.a
+ARCHIVE := $(CARGO_TARGET_DIR)/$(TARGET)/freestanding/libcuckoo_ffi.a
+LIBRARY := build/libcuckoo.a
 CFLAGS := -mthumb -mcpu=cortex-m0 -Os -std=c99 -ffreestanding -Wall -Wextra -Werror -I$(INCLUDE)
 LDFLAGS := -nostdlib -Tmicrobit.ld -Wl,--gc-sections,-z,noexecstack
 
@@ -12,8 +13,8 @@ build/firmware.elf: main.c
 build/replay.elf: replay.c
 build/update.elf: update.c build/cards.patch
 
-build/%.elf: board.c library | build
-	arm-none-eabi-gcc $(CFLAGS) $(LDFLAGS) $(filter %.c,$^) $(LIBRARY) -o $@
+build/%.elf: board.c library
+	arm-none-eabi-gcc $(CFLAGS) $(LDFLAGS) $(filter %.c,$^) $(LIBRARY) -lgcc -o $@
 	arm-none-eabi-size $@
 
 # Two days of a list, with the `cuckoo` program from the PATH.
@@ -24,5 +25,6 @@ build/cards.patch: | build
 	cuckoo diff build/shipped.cuckoo build/cards.cuckoo -o $@
 
 # The features leave out every other width and hasher.
-library:
+library: | build
 	$(CARGO_STATICLIB) --profile freestanding --target $(TARGET) --features fp16,murmur3
+	CROSS_COMPILE=arm-none-eabi- $(PRELINK) $(ARCHIVE) $(LIBRARY)

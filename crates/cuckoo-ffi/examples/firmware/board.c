@@ -57,6 +57,12 @@ void cuckoo_leave_critical(uint32_t mask)
 
 void reset(void)
 {
+#ifdef __ARM_FP
+    /* Turns the floating-point unit on, if the core has one. */
+    volatile uint32_t *coprocessor_access = (uint32_t *)0xe000ed88;
+    *coprocessor_access |= 0xf << 20;
+    __asm__ volatile("dsb\n isb" : : : "memory");
+#endif
     extern char bss_start[], bss_end[];
     for (char *byte = bss_start; byte < bss_end; byte++)
         *byte = 0;

@@ -1,0 +1,27 @@
+# A user's project, which takes the library from the checkout in CUCKOO in the given WAY.
+cmake_minimum_required(VERSION 3.21)
+project(user C)
+
+if(WAY STREQUAL "add_subdirectory")
+    add_subdirectory("${CUCKOO}" cuckoo)
+elseif(WAY STREQUAL "FetchContent")
+    include(FetchContent)
+    FetchContent_Declare(cuckoo SOURCE_DIR "${CUCKOO}")
+    FetchContent_MakeAvailable(cuckoo)
+else()
+    find_package(cuckoo 0.2 REQUIRED)
+endif()
+
+set(examples "${CUCKOO}/crates/cuckoo-ffi/examples")
+if(CMAKE_CROSSCOMPILING)
+    add_executable(program "${examples}/firmware/main.c" "${examples}/firmware/board.c")
+    target_compile_options(program PRIVATE -Os -ffreestanding)
+    target_link_options(program PRIVATE
+        -nostdlib "-T${examples}/firmware/microbit.ld" LINKER:--gc-sections,-z,noexecstack)
+    target_link_libraries(program PRIVATE cuckoo::cuckoo gcc)
+else()
+    add_executable(program main.c)
+    target_link_libraries(program PRIVATE cuckoo::cuckoo)
+    add_executable(dynamic main.c)
+    target_link_libraries(dynamic PRIVATE cuckoo::shared)
+endif()
