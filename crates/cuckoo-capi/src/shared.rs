@@ -9,7 +9,9 @@ use crate::{CUCKOO_BUSY, CUCKOO_TOO_SHORT, CUCKOO_WRONG_LAYOUT, Code};
 
 pub type AnyShared = Shared<'static, Layout, Scheme>;
 
-/// An empty filter for a buffer of `size` bytes, from which it takes a number of `words`.
+/// An empty filter for a buffer of `size` bytes, from which it takes a number of `words`. It is
+/// inlined to build the filter in its handle, since each copy would take over 1 KB of stack.
+#[inline(always)]
 pub fn create(
     params: Params,
     size: usize,

@@ -92,8 +92,9 @@ impl Direct {
 }
 
 /// Runs `body` in a function of its own, except in firmware, where that costs flash and stack.
-#[cfg_attr(not(target_os = "none"), inline(never))]
-#[cfg_attr(target_os = "none", inline(always))]
+/// In a kernel it keeps the frames for several forms of table from adding up.
+#[cfg_attr(not(all(target_os = "none", target_pointer_width = "32")), inline(never))]
+#[cfg_attr(all(target_os = "none", target_pointer_width = "32"), inline(always))]
 pub fn without_vectors<R>(body: impl FnOnce(Cpu) -> R) -> R {
     body(Cpu)
 }

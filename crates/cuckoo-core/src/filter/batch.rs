@@ -13,6 +13,10 @@ use crate::key::FilterHashing;
 use crate::table::{Table, TableMut};
 use crate::{Full, Key, Scheme};
 
+/// Whether a batch is a loop of single calls. Two chunks would take more of the stack than
+/// firmware or a kernel can spare.
+pub const KEY_BY_KEY: bool = cfg!(target_os = "none");
+
 /// The keys of one chunk from an iterator.
 type Keys<K> = heapless::Vec<K, CHUNK>;
 
@@ -48,6 +52,9 @@ impl<T: Storage, S: Scheme> Filter<T, S> {
         keys: &[impl Key],
         mut each: impl FnMut(usize, bool),
     ) -> usize {
+        if KEY_BY_KEY {
+            return key_by_key(keys, |key| self.contains(key), true, each);
+        }
         let (locator, mut rest) = (self.locator(), keys);
         let (mut tally, mut found) = (Tally::default(), [false; CHUNK]);
         let Ok(()) = pipeline::<Infallible>(
@@ -124,6 +131,9 @@ impl<T: StorageMut, S: Scheme> Filter<T, S> {
         mut keys: &[impl Key],
         mut each: impl FnMut(usize, Result<(), Full>),
     ) -> usize {
+        if KEY_BY_KEY {
+            return key_by_key(keys, |key| self.insert(key), Ok(()), each);
+        }
         let (locator, mut tally, mut results) = (self.locator(), Tally::default(), [Ok(()); CHUNK]);
         let Ok(()) = pipeline::<Infallible>(
             |chunk| locator.fill(chunk, &mut keys),
@@ -141,6 +151,9 @@ impl<T: StorageMut, S: Scheme> Filter<T, S> {
         mut keys: &[impl Key],
         mut each: impl FnMut(usize, bool),
     ) -> usize {
+        if KEY_BY_KEY {
+            return key_by_key(keys, |key| self.remove(key), true, each);
+        }
         let (locator, mut tally, mut removed) = (self.locator(), Tally::default(), [false; CHUNK]);
         let Ok(()) = pipeline::<Infallible>(
             |chunk| locator.fill(chunk, &mut keys),
@@ -224,6 +237,21 @@ pub fn pipeline<E>(
         step(now, next)?;
     }
     Ok(())
+}
+
+/// Reports what `operation` gives for each key, and counts how often that is `success`.
+#[inline(always)]
+pub fn key_by_key<K, R: Copy + PartialEq>(
+    keys: &[K],
+    mut operation: impl FnMut(&K) -> R,
+    success: R,
+    mut each: impl FnMut(usize, R),
+) -> usize {
+    let mut tally = Tally::default();
+    for key in keys {
+        tally.report(&[operation(key)], success, &mut each);
+    }
+    tally.successes
 }
 
 /// How far a batch has got.

@@ -21,7 +21,7 @@ pub mod memory;
 mod merge;
 mod storage;
 
-pub use batch::{Locator, answers, pipeline};
+pub use batch::{KEY_BY_KEY, Locator, answers, key_by_key, pipeline};
 pub use borrowed::{BufferFilter, FilterMut, FilterRef};
 pub use inline::{CuckooFilter, Inline};
 #[cfg(feature = "std")]

@@ -21,7 +21,8 @@ macro_rules! lookups {
         /// [`contains`](Self::contains) for each key, several times faster. Calls `each` with every
         /// key's index and answer, in order, and returns the number of MAYBEs.
         ///
-        /// Batches do not allocate, and take up to 9 KB of stack on a desktop.
+        /// Batches do not allocate, and take up to 9 KB of stack on a desktop. Without an operating
+        /// system they are loops of single calls, to spare the stack.
         ///
         /// ```
         /// # let filter = cuckoo_core::CuckooFilter::<64>::from_keys(["tulip", "daisy"])?;
@@ -229,7 +230,8 @@ macro_rules! inserts {
         /// no trace.
         ///
         /// Keys may land in other slots than single calls would choose, so a nearly full table may
-        /// refuse other keys. The outcome is the same on every CPU.
+        /// refuse other keys. The outcome does not depend on the CPU. Without an operating system
+        /// it is that of single calls.
         pub fn insert_many(
             &mut $self,
             keys: &[impl $crate::Key],

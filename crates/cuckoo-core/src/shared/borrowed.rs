@@ -29,6 +29,7 @@ impl<'a, L: Layout, S: Scheme> Shared<'a, L, S> {
     /// # Errors
     ///
     /// If the parameters are invalid or do not match `L` and `S`, or there are too few words.
+    #[inline(always)]
     pub fn create(words: &'a mut [AtomicU32], params: Params) -> Result<Self, Error> {
         let words = |len: usize| {
             let too_few =

@@ -1,5 +1,6 @@
 //! What the three shared filters have in common.
 
+use core::marker::PhantomData;
 use core::sync::atomic::Ordering::Relaxed;
 
 use super::Writer;
@@ -74,14 +75,16 @@ pub const fn words_for(params: &Params) -> Result<usize, Error> {
 pub struct Common<W, S> {
     published: Published,
     words: W,
-    scheme: core::marker::PhantomData<fn() -> S>,
+    scheme: PhantomData<fn() -> S>,
 }
 
 /// The plain filter that does the work, over the shared table.
 pub type View<'a, L, S> = Filter<Atomics<'a, L, <S as crate::scheme::SchemeParts>::Geometry>, S>;
 
 impl<B: AsRef<[AtomicU32]>, L: Layout, S: Scheme> Common<Counted<B, L, S::Geometry>, S> {
-    /// A filter in the zeros that `words` gives, when asked for a number of them.
+    /// A filter in the zeros that `words` gives, when asked for a number of them. Only if
+    /// this is inlined can the filter be built where it will stay, with no copies on the stack.
+    #[inline(always)]
     pub fn create(
         params: &Params,
         words: impl FnOnce(usize) -> Result<B, Error>,
@@ -90,19 +93,15 @@ impl<B: AsRef<[AtomicU32]>, L: Layout, S: Scheme> Common<Counted<B, L, S::Geomet
         let (layout, geometry) = (L::new(params)?, <S::Geometry>::new(params));
         crate::error::same(Field::Placement, geometry.placement(), params.placement)?;
         let hashing = FilterHashing::<S>::new(params)?;
-        let common = Self::empty(
-            Counted { words: words(len)?, shape: (layout, geometry, params.hasher) },
-            0,
-        );
-        common.published.set_hashing(&hashing);
-        Ok(common)
+        let words = Counted { words: words(len)?, shape: (layout, geometry, params.hasher) };
+        Ok(Self { published: Published::with_hashing(&hashing), words, scheme: PhantomData })
     }
 }
 
 impl<W: Words<Geometry = S::Geometry>, S: Scheme> Common<W, S> {
     const_unless_loom! {
         pub fn empty(words: W, seed: u128) -> Self {
-            Self { published: Published::new(seed), words, scheme: core::marker::PhantomData }
+            Self { published: Published::new(seed), words, scheme: PhantomData }
         }
     }
 

@@ -43,6 +43,14 @@ impl Published {
         }
     }
 
+    /// Unlike [`set_hashing`](Self::set_hashing), this needs no copy of the counters on the stack.
+    #[inline(always)]
+    pub fn with_hashing(hashing: &FilterHashing<impl Scheme>) -> Self {
+        let key_mode = AtomicU8::new(hashing.mode as u8);
+        let detail = hashing.detail().map(AtomicU8::new);
+        Self { key_mode, detail, ..Self::new(hashing.seed.get()) }
+    }
+
     #[inline(always)]
     pub fn hashing<S: Scheme>(&self, chosen: HasherId) -> FilterHashing<S> {
         let [a, b, c, d] = &self.seed;

@@ -11,7 +11,7 @@ use super::{Span, Window};
 use crate::arch::set_bits;
 use crate::compat::select_unpredictable;
 use crate::engine::{CHUNK, Chunk, Engine, no_trace};
-use crate::filter::{Locator, pipeline};
+use crate::filter::{KEY_BY_KEY, Locator, key_by_key, pipeline};
 use crate::table::Table;
 use crate::{Full, Key, Scheme};
 
@@ -24,6 +24,9 @@ impl<T: Buckets, S: Scheme, P: HasSpan> Window<T, S, P> {
         mut keys: &[impl Key],
         mut each: impl FnMut(usize, bool),
     ) -> usize {
+        if KEY_BY_KEY {
+            return key_by_key(keys, |key| self.contains(key), true, each);
+        }
         let (locator, table) = (self.locator(), self.filter.storage.table());
         let (mut done, mut maybes) = (0, 0);
         let Ok(()) = pipeline::<Infallible>(
@@ -54,6 +57,9 @@ impl<T: BucketsMut, S: Scheme, P: HasSpan> Window<T, S, P> {
         mut keys: &[impl Key],
         mut each: impl FnMut(usize, Result<bool, Full>),
     ) -> usize {
+        if KEY_BY_KEY {
+            return key_by_key(keys, |key| self.insert(key, true), Ok(true), each);
+        }
         let (locator, mut done, mut new_keys) = (self.locator(), 0, 0);
         let Ok(()) = pipeline::<Infallible>(
             |chunk| locator.fill(chunk, &mut keys),
