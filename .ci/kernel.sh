@@ -1,32 +1,48 @@
 # shellcheck shell=bash disable=SC2154
 # The Linux module, built for a real kernel and loaded into it under QEMU.
 
-# need_linux: sets `linux_image` and `linux_headers` to Debian's current cloud kernel. It is
-# unpacked and not installed, so that it does not become this machine's own.
+# need_linux SERIES: sets `linux` to the Makefile's settings for Debian's current cloud kernel of
+# that series. It is unpacked and not installed, so that it does not become this machine's own.
 need_linux() {
-    local tree=$tools/linux release
+    local tree=$tools/linux-$1 release
     if [[ ! -d $tree ]]; then
         apt_get update
-        release=$(apt-cache depends linux-image-cloud-amd64 | sed -n 's/.*Depends: linux-image-//p')
+        release=$(apt-cache depends "linux-image-$1-cloud-amd64" |
+            sed -n 's/.*Depends: linux-image-\(.*\)-cloud-amd64/\1/p')
         rm -rf "$tree.part"
         mkdir "$tree.part"
         (cd "$tree.part" && apt-get -qq -o APT::Sandbox::User=root download busybox-static \
-            "linux-image-$release" "linux-headers-$release" \
-            "linux-headers-${release%-cloud-amd64}-common" "linux-kbuild-${release%.*}")
+            linux-{image,headers}-"$release-cloud-amd64" "linux-headers-$release-common" \
+            "linux-kbuild-$release")
         unpack "$tree.part"
         sed -i "s|/usr/src/|$tree/usr/src/|" "$tree.part"/usr/src/*-cloud-amd64/Makefile
         mv "$tree.part" "$tree"
     fi
-    # shellcheck disable=SC2034
-    linux_image=$(echo "$tree"/boot/vmlinuz-*) linux_headers=$(echo "$tree"/usr/src/*-cloud-amd64) \
-        busybox=$tree/bin/busybox
+    linux=(KERNEL="$(echo "$tree"/boot/vmlinuz-*)" HEADERS="$(echo "$tree"/usr/src/*-cloud-amd64)"
+        BUSYBOX="$tree/bin/busybox")
+}
+
+# make_module ARGUMENT...: fails on any warning, since objtool and modpost do not.
+make_module() {
+    local status=0
+    with_rust_source make -C crates/cuckoo-ffi/examples/linux "${linux[@]}" "$@" \
+        2>"$scratch/module.log" || status=$?
+    cat "$scratch/module.log" >&2
+    ((status == 0)) || fail "make $* failed"
+    ! grep -qi warning "$scratch/module.log" || fail "make $* gave warnings"
 }
 
 stage_kernel() {
-    # The headers' own tools need libelf.
-    need_packages gcc make libelf1
+    # The headers' own tools need libelf and pahole.
+    need_packages gcc make libelf1 pahole python3
     need_qemu
-    need_linux
-    with_rust_source make -C crates/cuckoo-ffi/examples/linux run \
-        KERNEL="$linux_image" HEADERS="$linux_headers" BUSYBOX="$busybox"
+    need_linux 6.12
+    # Debian updates its compiler and its kernels on different days.
+    export DEBIAN_KERNEL_NO_CC_VERSION_CHECK=1
+    rm -rf crates/cuckoo-ffi/examples/linux/build
+
+    # Every call, first with every width and hasher and then with the example's.
+    make_module stack module CALLS= FEATURES=
+    make_module stack module CALLS=
+    make_module run
 }
