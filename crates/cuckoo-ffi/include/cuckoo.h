@@ -629,7 +629,8 @@ int cuckoo_contains_domain(const struct cuckoo_filter *filter, const char *name,
  *
  * Unless `results` is null, it gets each key's own result. A batch places keys in an order of its
  * own, so near FULL it may refuse other keys than single calls would. Batches take up to 9 KB of
- * stack on a desktop. On an error no key has been touched.
+ * stack on a desktop. In firmware and kernels they are loops of single calls, to spare the stack.
+ * On an error no key has been touched.
  */
 ptrdiff_t cuckoo_insert_many(struct cuckoo_filter *filter,
                              const struct cuckoo_key *keys,
