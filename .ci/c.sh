@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2154
+# shellcheck shell=bash disable=SC2016,SC2154
 # The C library, as C programs use it. All builds share cargo's directory, so each compiles once.
 
 ffi=$PWD/crates/cuckoo-ffi
@@ -89,10 +89,10 @@ in_programs() {
     ./errno || fail "sqrt(-1) sets no errno"
 
     rustc --edition 2024 --crate-type staticlib "$user/neighbour.rs"
-    "${cc[@]}" "$user/neighbour.c" "$library" libneighbour.a -o neighbour && ./neighbour ||
-        fail "the library does not work before another from Rust"
-    "${cc[@]}" "$user/neighbour.c" libneighbour.a "$library" -o neighbour && ./neighbour ||
-        fail "the library does not work after another from Rust"
+    "${cc[@]}" "$user/neighbour.c" "$library" libneighbour.a -o before-neighbour
+    "${cc[@]}" "$user/neighbour.c" libneighbour.a "$library" -o after-neighbour
+    ./before-neighbour
+    ./after-neighbour
 
     "${cc[@]}" project/main.c "$CARGO_TARGET_DIR/debug/examples/libumbrella.a" -o umbrella
     ./umbrella

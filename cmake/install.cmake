@@ -12,6 +12,7 @@ install(FILES "${PROJECT_BINARY_DIR}/cuckooConfigVersion.cmake" DESTINATION "${p
 # Paths start at the file itself, so they hold after `cmake --install --prefix` or a move.
 file(RELATIVE_PATH includes_from_libraries
     "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
-list(JOIN system_libraries " " private_libraries)
+list(TRANSFORM system_libraries PREPEND -l OUTPUT_VARIABLE private_libraries)
+list(JOIN private_libraries " " private_libraries)
 configure_file(cmake/cuckoo.pc.in cuckoo.pc @ONLY)
 install(FILES "${PROJECT_BINARY_DIR}/cuckoo.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")

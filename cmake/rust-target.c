@@ -30,6 +30,9 @@
      rust_target "riscv32imc-unknown-none-elf"
 #  endif
 
+#elif defined(__MINGW64__) && defined(__x86_64__)
+   rust_target "x86_64-pc-windows-gnu"
+
 #elif defined(__linux__) && !defined(__ANDROID__)
 #  include <features.h>
 #  if defined(__GLIBC__) && !defined(__UCLIBC__)

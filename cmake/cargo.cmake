@@ -1,4 +1,4 @@
-# Has cargo build the library, and prelinks that into one object, which defines only cuckoo_*.
+# Has cargo build the library for the target of the C compiler.
 
 # Sets `result` to Rust's name for the target of the C compiler, with the project's flags.
 function(cuckoo_find_rust_target result)
@@ -26,28 +26,13 @@ function(cuckoo_find_rust_target result)
     set(${result} ${CMAKE_MATCH_1} PARENT_SCOPE)
 endfunction()
 
-# Sets `result` to a linker. Many toolchain files for GCC put the compiler in CMAKE_LINKER.
-function(cuckoo_find_linker result)
-    set(linker "${CMAKE_LINKER}")
-    if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
-        execute_process(COMMAND "${CMAKE_C_COMPILER}" -print-prog-name=ld
-            OUTPUT_VARIABLE linker OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
-    endif()
-    set(${result} "${linker}" PARENT_SCOPE)
-endfunction()
-
-# Adds the target `name`, which makes the file `object`.
-function(cuckoo_add_object name object)
-    if(APPLE OR WIN32)
-        message(FATAL_ERROR "cuckoo's CMake build is for ELF targets. For macOS and Windows, "
-            "see \"Cargo's own archive\" in ${PROJECT_SOURCE_DIR}/docs/c.md.")
-    endif()
+# Adds the target cuckoo_cargo, which has cargo build its archive and then makes `output` of it, by
+# the command in the other arguments. That gets the two paths as its last.
+function(cuckoo_run_cargo output)
     find_program(CUCKOO_CARGO cargo HINTS "$ENV{HOME}/.cargo/bin" NO_CMAKE_FIND_ROOT_PATH REQUIRED)
-    find_program(CUCKOO_SH sh HINTS "$ENV{ProgramFiles}/Git/bin" NO_CMAKE_FIND_ROOT_PATH REQUIRED)
-    cuckoo_find_linker(linker)
 
     set(target "${CUCKOO_RUST_TARGET}")
-    if(CMAKE_CROSSCOMPILING AND NOT target)
+    if(NOT target AND (CMAKE_CROSSCOMPILING OR MINGW))
         cuckoo_find_rust_target(target)
     endif()
     set(target_option "")
@@ -58,6 +43,11 @@ function(cuckoo_add_object name object)
     set(profile hosted)
     if(target MATCHES "-none")
         set(profile freestanding)
+    endif()
+
+    set(archive libcuckoo_ffi.a)
+    if(MSVC)
+        set(archive cuckoo_ffi.lib)
     endif()
 
     set(target_directory "${PROJECT_BINARY_DIR}/cargo")
@@ -77,17 +67,14 @@ function(cuckoo_add_object name object)
     endforeach()
 
     # Cargo runs outside the sources, so rustup picks the user's toolchain and not our pinned one.
-    add_custom_command(OUTPUT "${object}"
+    add_custom_command(OUTPUT "${output}"
         COMMAND "${CMAKE_COMMAND}" -E env --unset=CARGO_BUILD_TARGET
             "${CUCKOO_CARGO}" rustc --locked "--manifest-path=${crate}/Cargo.toml"
             --crate-type=staticlib --profile=${profile} "--features=${features}" ${target_option}
             "--target-dir=${target_directory}"
-        COMMAND "${CMAKE_COMMAND}" -E env
-            "LD=${linker}" "OBJCOPY=${CMAKE_OBJCOPY}" "READELF=${CMAKE_READELF}"
-            "${CUCKOO_SH}" "${crate}/prelink.sh"
-            "${target_directory}/${target}/${profile}/libcuckoo_ffi.a" "${object}"
+        COMMAND ${ARGN} "${target_directory}/${target}/${profile}/${archive}" "${output}"
         DEPENDS ${sources} "${crate}/prelink.sh"
         COMMENT "Building the cuckoo filter with cargo"
         USES_TERMINAL VERBATIM)
-    add_custom_target(${name} DEPENDS "${object}")
+    add_custom_target(cuckoo_cargo DEPENDS "${output}")
 endfunction()
