@@ -32,6 +32,10 @@ list "$archive"
 calls=${*:-$(awk '/ FUNC +GLOBAL .* cuckoo_[a-z0-9_]+$/ { print $NF }' "$listing")}
 : "${calls:?$archive has no cuckoo_ function}"
 
+# Firmware and kernels, which lack this symbol, have no use for the tables that unwind the stack.
+sections='.llvmbc .llvmcmd'
+grep -q ' rust_eh_personality$' "$listing" || sections="$sections .eh_frame"
+
 # One GNU linker serves both widths of these processors, and assumes the wider.
 case $(awk '/Class:|Machine:/ && n++ < 2 { printf "%s ", $NF }' "$listing") in
     'ELF32 RISC-V ') emulation=-melf32lriscv ;;
@@ -46,7 +50,7 @@ list "$object"
 unneeded=$(awk 'NF == 8 && $7 == "UND" { print "--strip-unneeded-symbol=" $8 }' "$listing")
 
 # A linker keeps one copy of each .group, and might drop ours for that of another Rust library.
-"${OBJCOPY:-${prefix}objcopy}" --strip-debug -R .llvmbc -R .llvmcmd -R .group $unneeded \
+"${OBJCOPY:-${prefix}objcopy}" --strip-debug $(printf ' -R %s' .group $sections) $unneeded \
     $(printf ' --keep-global-symbol=%s' $calls) "$object"
 
 rm -f "$output"
