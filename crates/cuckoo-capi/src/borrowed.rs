@@ -6,8 +6,8 @@ use cuckoo_core::{BufferFilter, Error, Params};
 use crate::features::{Layout, Scheme};
 use crate::raw::Buffer;
 
-/// A Rust loop asks once what kind of filter it has, but C asks in every call. So the usual kind
-/// has code of its own, where there is room for that.
+/// A Rust loop asks once what kind of filter it has, but C asks in every call. So the *usual* kind,
+/// 16 bits with XXH3, has code of its own. Firmware and kernels have no room for that.
 #[repr(u8)]
 pub enum Borrowed {
     #[cfg(not(target_os = "none"))]
@@ -56,13 +56,14 @@ pub enum Restoring<'a> {
     Other(Restorer<'a, Layout, Scheme>),
 }
 
+/// Whether [`Borrowed::Usual`] can hold such a filter. It lacks the code for domains and addresses.
 #[cfg(not(target_os = "none"))]
 fn is_usual(params: Params) -> bool {
     let Params { buckets, key_mode, detail, seed, .. } = params;
-    let has_probes =
+    let is_domains_or_addresses =
         matches!(key_mode, cuckoo_core::KeyMode::Domains | cuckoo_core::KeyMode::Addresses);
     crate::features::HAS_USUAL
-        && !has_probes
+        && !is_domains_or_addresses
         && params == Params { key_mode, detail, seed, ..Params::new(buckets, 16) }
 }
 
@@ -98,6 +99,7 @@ macro_rules! with_usual_first {
 }
 pub(crate) use with_usual_first;
 
+/// Keeps `body` in a function of its own, where there is a usual filter to keep it away from.
 #[cfg_attr(not(target_os = "none"), inline(never))]
 pub fn out_of_line<R>(body: impl FnOnce() -> R) -> R {
     body()

@@ -10,10 +10,11 @@ pub type Layout = <Width<BITS> as Choice>::Type;
 /// The scheme of every filter.
 pub type Scheme = <Hasher<HASHER> as Choice>::Type;
 
-/// Whether 16 bits with XXH3 are compiled in.
+/// Whether the usual filter, 16 bits with XXH3, is compiled in.
 #[cfg(not(target_os = "none"))]
 pub const HAS_USUAL: bool = matches!((BITS, HASHER), (ANY | 16, ANY | CUCKOO_XXH3));
 
+/// Stands for every width, or every hasher.
 const ANY: u8 = u8::MAX;
 
 const BITS: u8 = match [
@@ -43,7 +44,7 @@ type Only<H> = cuckoo_core::Kinds<H>;
 #[cfg(not(feature = "kinds"))]
 type Only<H> = H;
 
-/// Turns a constant into a type.
+/// Turns a constant into a type, which takes less than a `cfg` for each combination of features.
 pub trait Choice {
     type Type;
 }

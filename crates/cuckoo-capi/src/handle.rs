@@ -85,7 +85,7 @@ pub struct CuckooWindow {
     opaque: [MaybeUninit<u64>; 24],
 }
 
-/// A struct that holds a [`Slot`].
+/// A struct of C's, whose bytes are a [`Slot`] for this value.
 pub(crate) trait Handle {
     type Value;
 }
@@ -116,7 +116,8 @@ handles! {
     CuckooWindow => BufferWindow<Buffer, Layout, Scheme>,
 }
 
-/// What may be done with an open handle. These are unlikely to be in one by accident.
+/// What may be done with an open handle. These values are unlikely to be in one by accident, and
+/// differ in one bit, so that one comparison tests for both.
 #[derive(Clone, Copy)]
 #[repr(u32)]
 pub(crate) enum Access {
@@ -124,6 +125,7 @@ pub(crate) enum Access {
     Write = 0xc0c0_0f11,
 }
 
+/// What is in a handle. Zero bytes are a closed one.
 #[repr(C)]
 struct Slot<T> {
     /// An [`Access`] if there is a value.
@@ -169,7 +171,7 @@ pub(crate) unsafe fn open<H: Handle>(
 pub(crate) unsafe fn read<'a, H: Handle>(handle: *const H) -> Result<&'a H::Value, Code> {
     // SAFETY: the pointer is checked, the slot fits the handle, and `access` is initialised.
     let slot = unsafe { &*slot(handle)? };
-    if slot.access | 1 != Access::Write as u32 {
+    if slot.access != Access::Read as u32 && slot.access != Access::Write as u32 {
         return Err(Code::misuse(CUCKOO_NOT_OPEN));
     }
     // SAFETY: `open` sets either access only once there is a value.

@@ -78,6 +78,7 @@ pub struct CuckooStats {
     pub slots: usize,
 }
 
+/// In the order of `CUCKOO_XXH3`, `CUCKOO_MURMUR3` and `CUCKOO_SIPHASH`.
 const HASHERS: [HasherId; 3] = [HasherId::Xxh3, HasherId::Murmur3, HasherId::SipHash];
 
 impl CuckooParams {
@@ -95,6 +96,7 @@ impl CuckooParams {
 impl CuckooStats {
     pub(crate) fn new(params: Params, len: usize, capacity: usize) -> Result<Self, Code> {
         let per_billion = params.false_positive_rate(len) * 1e9;
+        // Rounded up by hand, because `ceil` is not in `core`.
         let whole = per_billion as u32;
         Ok(Self {
             len,

@@ -153,6 +153,7 @@ impl Status for c_int {
     }
 }
 
+/// A result with any of the core's errors.
 impl<T: Status, E: Into<Code> + Copy> Status for Result<T, E> {
     #[inline]
     fn status(self) -> c_int {
@@ -172,6 +173,7 @@ pub(crate) fn amount(body: impl FnOnce() -> Result<usize, Code>) -> isize {
     body().map_or_else(|Code(code)| code as isize, |amount| amount as isize)
 }
 
+/// The text of `cuckoo_strerror`.
 pub(crate) fn describe(status: c_int) -> &'static CStr {
     match status {
         0.. => c"no error",

@@ -5,10 +5,7 @@ use core::ffi::{c_char, c_int, c_void};
 use crate::borrowed::{Borrowed, with_borrowed};
 use crate::handle::{self, Access};
 use crate::raw::{self, Buffer};
-use crate::{
-    CUCKOO_TOO_SHORT, Code, CuckooFilter, CuckooParams, CuckooSink, CuckooStats, amount, describe,
-    status,
-};
+use crate::{CuckooFilter, CuckooParams, CuckooSink, CuckooStats, amount, describe, status};
 
 /// Makes an empty filter in `buffer`, which needs `CUCKOO_BUFFER_SIZE(buckets, bits)` bytes.
 #[unsafe(no_mangle)]
@@ -22,8 +19,7 @@ pub unsafe extern "C" fn cuckoo_init(
     status(|| unsafe {
         handle::open(filter, Access::Write, || {
             let params = raw::check(params, 1)?.read().parse()?;
-            let buffer = Buffer::new(buffer, size)?.zeroed(params.image_len()?);
-            Ok(Borrowed::create(buffer.ok_or(Code(CUCKOO_TOO_SHORT))?, params)?)
+            Ok(Borrowed::create(Buffer::for_table(buffer, size, &params)?, params)?)
         })
     })
 }

@@ -11,8 +11,10 @@ use crate::{CUCKOO_BAD_KEY, CUCKOO_WRONG_KEYS, Code, CuckooFilter, Status, handl
 
 /// The address that has these octets.
 pub(super) fn address(octets: &[u8]) -> Result<IpAddr, Code> {
-    let v4 = <[u8; 4]>::try_from(octets).map(IpAddr::from);
-    v4.or_else(|_| <[u8; 16]>::try_from(octets).map(IpAddr::from)).or(Err(Code(CUCKOO_BAD_KEY)))
+    if let Ok(v4) = <[u8; 4]>::try_from(octets) {
+        return Ok(v4.into());
+    }
+    <[u8; 16]>::try_from(octets).map(IpAddr::from).map_err(|_| Code(CUCKOO_BAD_KEY))
 }
 
 /// Passes a name on, if a filter in this mode can answer for it.
@@ -82,7 +84,8 @@ pub unsafe extern "C" fn cuckoo_contains_domain(
     status(|| {
         // SAFETY: the contract.
         let (filter, name) = unsafe { (handle::read(filter)?, raw::bytes(name.cast(), size)?) };
-        Ok(with_borrowed!(filter, |filter| filter
-            .contains(domain(name, filter.params().key_mode)?)))
+        with_borrowed!(filter, |filter| {
+            Ok(filter.contains(domain(name, filter.params().key_mode)?))
+        })
     })
 }

@@ -8,8 +8,7 @@ use super::batch::report;
 use crate::handle::{self, Access};
 use crate::raw::{self, Buffer};
 use crate::{
-    CUCKOO_INVALID, CUCKOO_TOO_SHORT, Code, CuckooKey, CuckooParams, CuckooSink, CuckooWindow,
-    Status, amount, status,
+    CUCKOO_INVALID, Code, CuckooKey, CuckooParams, CuckooSink, CuckooWindow, Status, amount, status,
 };
 
 /// # Safety
@@ -26,8 +25,7 @@ unsafe fn init(
     status(|| unsafe {
         handle::open(window, Access::Write, || {
             let params = raw::check(params, 1)?.read().parse()?;
-            let buffer = Buffer::new(buffer, size)?.zeroed(params.image_len()?);
-            Ok(BufferWindow::create_as(buffer.ok_or(Code(CUCKOO_TOO_SHORT))?, params, span)?)
+            Ok(BufferWindow::create_as(Buffer::for_table(buffer, size, &params)?, params, span)?)
         })
     })
 }

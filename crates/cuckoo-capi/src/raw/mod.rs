@@ -1,17 +1,18 @@
 //! Turns C's pointers into references, after every check that can be made.
 
-use core::ffi::{c_int, c_void};
+mod callback;
+
+pub use callback::*;
+
+use core::ffi::c_void;
 use core::mem::MaybeUninit;
 use core::ptr::NonNull;
 use core::slice;
 use core::sync::atomic::AtomicU32;
 
-use cuckoo_core::Key;
+use cuckoo_core::{Key, Params};
 
-use crate::{
-    CUCKOO_MISALIGNED, CUCKOO_NULL, CUCKOO_READ_FAILED, CUCKOO_SINK_FAILED, CUCKOO_TOO_LARGE,
-    CUCKOO_TOO_SHORT, Code,
-};
+use crate::{CUCKOO_MISALIGNED, CUCKOO_NULL, CUCKOO_TOO_LARGE, CUCKOO_TOO_SHORT, Code};
 
 /// Checks a pointer to `len` items. With none, any pointer will do.
 #[inline(always)]
@@ -84,18 +85,23 @@ impl Buffer {
         Ok(Self(NonNull::slice_from_raw_parts(check(pointer.cast(), len)?, len)))
     }
 
-    /// The first `len` bytes, zeroed, because C's may be uninitialised.
+    /// Room for an empty table with these parameters, zeroed because C's may be uninitialised.
     ///
     /// # Safety
     ///
-    /// The bytes must be writable.
-    pub unsafe fn zeroed(self, len: usize) -> Option<Self> {
-        let start = self.0.cast::<u8>();
-        (len <= self.0.len()).then(|| {
-            // SAFETY: the bytes are within the buffer, and the caller says that it is writable.
-            unsafe { start.write_bytes(0, len) };
-            Self(NonNull::slice_from_raw_parts(start, len))
-        })
+    /// As for [`new`](Self::new), and the bytes must be writable.
+    pub unsafe fn for_table(
+        pointer: *mut c_void,
+        len: usize,
+        params: &Params,
+    ) -> Result<Self, Code> {
+        let (start, needed) = (check(pointer.cast::<u8>(), len)?, params.image_len()?);
+        if len < needed {
+            return Err(Code(CUCKOO_TOO_SHORT));
+        }
+        // SAFETY: the bytes are within the buffer, and the caller says that it is writable.
+        unsafe { start.write_bytes(0, needed) };
+        Ok(Self(NonNull::slice_from_raw_parts(start, needed)))
     }
 
     /// A small buffer to work in, which must not be empty. It is zeroed without linking `memset`.
@@ -104,13 +110,15 @@ impl Buffer {
     ///
     /// As for [`new`](Self::new), and the bytes must be writable.
     pub unsafe fn block(pointer: *mut c_void, len: usize) -> Result<Self, Code> {
+        if len == 0 {
+            return Err(Code(CUCKOO_TOO_SHORT));
+        }
         let start = check(pointer.cast::<u8>(), len)?;
         for index in 0..len {
             // SAFETY: the byte is within the buffer, and the caller says that it is writable.
             unsafe { start.add(index).write_volatile(0) };
         }
-        let block = Self(NonNull::slice_from_raw_parts(start, len));
-        if len > 0 { Ok(block) } else { Err(Code(CUCKOO_TOO_SHORT)) }
+        Ok(Self(NonNull::slice_from_raw_parts(start, len)))
     }
 }
 
@@ -164,76 +172,4 @@ pub unsafe fn keys<'a>(pointer: *const CuckooKey, len: usize) -> Result<&'a [Che
     let keys = unsafe { items(pointer.cast::<CheckedKey>(), len) }?;
     keys.iter().try_for_each(|CheckedKey(key)| check(key.data.cast::<u8>(), key.size).map(drop))?;
     Ok(keys)
-}
-
-/// Takes the next `size` bytes of an image, and returns 0, or anything else to stop. It must
-/// return, and must not change the filter.
-pub type CuckooSink =
-    Option<unsafe extern "C" fn(context: *mut c_void, chunk: *const c_void, size: usize) -> c_int>;
-
-/// # Safety
-///
-/// `sink` is null, or can be called with `context` and any chunk while the result is in use.
-pub unsafe fn sink(
-    sink: CuckooSink,
-    context: *mut c_void,
-) -> Result<impl Fn(&[u8]) -> Result<(), Code>, Code> {
-    let sink = sink.ok_or(Code(CUCKOO_NULL))?;
-    // SAFETY: the chunk is valid during the call, and the caller answers for the rest.
-    Ok(move |chunk: &[u8]| match unsafe { sink(context, chunk.as_ptr().cast(), chunk.len()) } {
-        0 => Ok(()),
-        _ => Err(Code(CUCKOO_SINK_FAILED)),
-    })
-}
-
-/// Fills `into` with the `size` bytes at `offset` from the start of an image, and returns 0, or
-/// anything else if it cannot.
-pub type CuckooReader = Option<
-    unsafe extern "C" fn(
-        context: *mut c_void,
-        offset: usize,
-        into: *mut c_void,
-        size: usize,
-    ) -> c_int,
->;
-
-/// # Safety
-///
-/// As for [`sink`].
-pub unsafe fn reader(
-    reader: CuckooReader,
-    context: *mut c_void,
-) -> Result<impl Fn(usize, &mut [u8]) -> Result<(), Code>, Code> {
-    let reader = reader.ok_or(Code(CUCKOO_NULL))?;
-    Ok(move |offset, into: &mut [u8]| {
-        // SAFETY: `into` is writable during the call, and the caller answers for the rest.
-        let status = unsafe { reader(context, offset, into.as_mut_ptr().cast(), into.len()) };
-        if status == 0 { Ok(()) } else { Err(Code(CUCKOO_READ_FAILED)) }
-    })
-}
-
-/// Stores `size` bytes at `offset` from the start of an image, and returns 0, or anything else if
-/// it cannot.
-pub type CuckooWriter = Option<
-    unsafe extern "C" fn(
-        context: *mut c_void,
-        offset: usize,
-        bytes: *const c_void,
-        size: usize,
-    ) -> c_int,
->;
-
-/// # Safety
-///
-/// As for [`sink`].
-pub unsafe fn writer(
-    writer: CuckooWriter,
-    context: *mut c_void,
-) -> Result<impl Fn(usize, &[u8]) -> Result<(), Code>, Code> {
-    let writer = writer.ok_or(Code(CUCKOO_NULL))?;
-    Ok(move |offset, bytes: &[u8]| {
-        // SAFETY: the bytes are valid during the call, and the caller answers for the rest.
-        let status = unsafe { writer(context, offset, bytes.as_ptr().cast(), bytes.len()) };
-        if status == 0 { Ok(()) } else { Err(Code(CUCKOO_SINK_FAILED)) }
-    })
 }
