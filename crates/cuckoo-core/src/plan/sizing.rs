@@ -97,7 +97,8 @@ const fn buckets_by(mut loads: &[Odds], keys: usize, kick_limit: u16) -> usize {
     let kicks = if kick_limit > MAX_KICKS { MAX_KICKS } else { kick_limit } as u32;
     let mut percent = 1;
     while let [Odds { percent: load, safety: [none, one], per_kick }, lower @ ..] = loads {
-        (percent, loads) = (*load, lower);
+        // No load is 0, but the compiler would link a panic for the division below.
+        (percent, loads) = (if *load == 0 { 1 } else { *load }, lower);
         if needed <= if kicks == 0 { *none } else { *one + (kicks - 1) * *per_kick } {
             break;
         }

@@ -90,12 +90,20 @@ impl Place {
 
     #[inline(always)]
     pub fn window(self, bytes: &[u8], len: usize) -> Option<&[u8]> {
-        (self.offset() <= bytes.len().checked_sub(len)?).then(|| &bytes[self.offset()..][..len])
+        self.fits(bytes, len)?;
+        bytes.get(self.offset()..)?.get(..len)
     }
 
     #[inline(always)]
     pub fn window_mut(self, bytes: &mut [u8], len: usize) -> Option<&mut [u8]> {
-        (self.offset() <= bytes.len().checked_sub(len)?).then(|| &mut bytes[self.offset()..][..len])
+        self.fits(bytes, len)?;
+        bytes.get_mut(self.offset()..)?.get_mut(..len)
+    }
+
+    /// One comparison for each bucket, after which the compiler drops those of `get`.
+    #[inline(always)]
+    fn fits(self, bytes: &[u8], len: usize) -> Option<()> {
+        (self.offset() <= bytes.len().checked_sub(len)?).then_some(())
     }
 }
 
