@@ -35,11 +35,15 @@ def save(name: str, width: int, height: int, shapes: list[str]) -> None:
 
 
 def speed() -> None:
-    rows = table("| race | slots |")
-    rows = [row for row in rows if (row["race"], row["slots"]) == ("default at 0.1%", "2^20")]
+    operations = ["insert", "lookup", "remove"]
+    cases = {(row["error rate"], row["slots"]): row for row in table("| error rate | slots |")}
+    ours = cases["0.1%", "2^20"]
+    batch = {operation: ours[f"batch {operation}"] for operation in operations}
+    peers = [row | {"filter": row["filter"].strip("`")} for row in table("| filter | insert |")]
+    rows = [ours | {"filter": "ours"}, batch | {"filter": "ours, batch"}, *peers]
     shapes = [text(10, 20, "Nanoseconds a key: the default filter at 0.1%, 2^20 slots, 94% full. Shorter is better.")]
     shapes += [text(205, 70 + 22 * i, row["filter"], "end") for i, row in enumerate(rows)]
-    for column, operation in enumerate(["insert", "lookup", "remove"]):
+    for column, operation in enumerate(operations):
         left = 215 + 200 * column
         times = {i: float(row[operation].split()[0]) for i, row in enumerate(rows) if row[operation]}
         shapes.append(text(left, 48, operation))
