@@ -15,6 +15,7 @@ stage_firmware() {
         for_target "$target" timeout 300 cargo run --locked --release
         cut -f2 verdicts.txt | cuckoo check --verdicts tickets.cuckoo | cmp - verdicts.txt
         echo "tickets: the desktop gives the same $(wc -l <verdicts.txt) answers"
+        for_target "$target" timeout 300 cargo run --locked --release --bin large
 
         for check in interrupt power_cut; do
             for_target "$target" timeout 300 \

@@ -29,7 +29,6 @@ stage_clippy() {
     CUSTOM_LIBFUZZER_PATH=unused/libunused.a with_cfg fuzzing \
         cargo clippy --locked --manifest-path fuzz/Cargo.toml "${deny[@]}"
 
-    need_cuckoo
     for_target "$m0" cargo clippy --locked -p cuckoo-core -p cuckoo-ffi "${deny[@]}"
     cd crates/cuckoo-firmware || exit
     for_target "$m0" cargo clippy --locked --workspace "${deny[@]}"

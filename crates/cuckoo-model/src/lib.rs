@@ -30,9 +30,11 @@ use proptest::collection::vec;
 use proptest::prelude::any;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
-/// The README's Rust snippets are tested here, in a crate that is never packaged without it.
+/// The READMEs' Rust snippets are tested here, in a crate that is never packaged without them.
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
+#[doc = include_str!("../../cuckoo-core/README.md")]
+#[doc = include_str!("../../cuckoo-std/README.md")]
 struct Readme;
 
 /// Runs a scenario on the same `cases` random inputs each time, and shrinks one that fails.
