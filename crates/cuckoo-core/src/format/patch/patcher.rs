@@ -107,6 +107,7 @@ impl<B: AsMut<[u8]>> Patcher<B> {
     /// # Errors
     ///
     /// A [`PatchError`], or the first error of `read` or `write`. Every later call fails too.
+    #[inline]
     pub fn feed<E: From<PatchError>>(
         &mut self,
         mut chunk: &[u8],
