@@ -28,29 +28,31 @@ pub fn select_unpredictable<T>(condition: bool, if_true: T, if_false: T) -> T {
     if condition { if_true } else { if_false }
 }
 
-/// Chunk number `n`, of `N` items each.
+/// The whole chunks of `N` items.
 #[rustversion::since(1.88)]
 #[inline(always)]
-pub fn nth_chunk<T, const N: usize>(items: &[T], n: usize) -> Option<&[T; N]> {
-    items.as_chunks().0.get(n)
+pub fn chunks<T, const N: usize>(items: &[T]) -> &[[T; N]] {
+    items.as_chunks().0
 }
 
 #[rustversion::since(1.88)]
 #[inline(always)]
-pub fn nth_chunk_mut<T, const N: usize>(items: &mut [T], n: usize) -> Option<&mut [T; N]> {
-    items.as_chunks_mut().0.get_mut(n)
+pub fn chunks_mut<T, const N: usize>(items: &mut [T]) -> &mut [[T; N]] {
+    items.as_chunks_mut().0
 }
 
 #[rustversion::before(1.88)]
 #[inline(always)]
-pub fn nth_chunk<T, const N: usize>(items: &[T], n: usize) -> Option<&[T; N]> {
-    items.chunks_exact(N).nth(n)?.first_chunk()
+pub fn chunks<T, const N: usize>(items: &[T]) -> &[[T; N]] {
+    // SAFETY: an array is its items in a row, and that many arrays lie within `items`.
+    unsafe { core::slice::from_raw_parts(items.as_ptr().cast(), items.len() / N) }
 }
 
 #[rustversion::before(1.88)]
 #[inline(always)]
-pub fn nth_chunk_mut<T, const N: usize>(items: &mut [T], n: usize) -> Option<&mut [T; N]> {
-    items.chunks_exact_mut(N).nth(n)?.first_chunk_mut()
+pub fn chunks_mut<T, const N: usize>(items: &mut [T]) -> &mut [[T; N]] {
+    // SAFETY: as in `chunks`.
+    unsafe { core::slice::from_raw_parts_mut(items.as_mut_ptr().cast(), items.len() / N) }
 }
 
 /// Runs `body` compiled for AVX-512, or for AVX2 where the compiler has yet to learn that.
@@ -62,7 +64,6 @@ pub fn nth_chunk_mut<T, const N: usize>(items: &mut [T], n: usize) -> Option<&mu
 #[rustversion::attr(since(1.89), target_feature(enable = "avx512f,avx512dq,avx512vl,avx512bw"))]
 #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
 #[inline(never)]
-#[allow(unsafe_code)]
 pub unsafe fn run_avx512<R>(body: impl FnOnce() -> R) -> R {
     body()
 }

@@ -54,6 +54,7 @@ mod filter;
 
 #[allow(unsafe_code)]
 mod arch;
+#[allow(unsafe_code)]
 mod compat;
 mod engine;
 mod error;
@@ -84,7 +85,8 @@ pub use geometry::{Placement, Spot};
 pub use key::{Hashed, HasherId, Hashing, Key, KeyHasher, KeyMode, Murmur3, SipHash, Xxh3, kind};
 pub use plan::{
     Builder, DEFAULT_ERROR_RATE, MAX_BITS, MAX_BUCKETS, MIN_BITS, Params, buckets_for,
-    buckets_for_kicks, keys_for, keys_for_kicks,
+    buckets_for_kicks, keys_for, keys_for_kicks, window_buckets_for, window_buckets_for_kicks,
+    window_keys_for_kicks,
 };
 pub use scheme::{AnyScheme, Classic, FixedScheme, Kinds, Scheme};
 #[cfg(not(loom))]
@@ -97,10 +99,7 @@ pub use table::{
 };
 #[cfg(feature = "alloc")]
 pub use window::HeapWindow;
-pub use window::{
-    BufferWindow, FixedSpan, Last, Span, WindowFilter, Within, window_buckets_for,
-    window_buckets_for_kicks, window_keys_for_kicks,
-};
+pub use window::{BufferWindow, FixedSpan, Last, Span, WindowFilter, Within};
 
 /// Slots in a bucket.
 pub const SLOTS: usize = 4;

@@ -16,7 +16,7 @@ TARGETS = ["thumbv6m-none-eabi", "thumbv7em-none-eabihf"]
 # For the Cortex-M0 and the M4. All are bytes, unless they are instructions.
 BUDGETS = {
     "hashed_flash": (1500, 1200),
-    "murmur3_flash": (2000, 1800),
+    "murmur3_flash": (2000, 1700),
     "second_size_flash": (400, 400),
     "lookup_instructions": (150, 70),
     "full_stack": (768, 768),

@@ -20,8 +20,9 @@ enum Op {
 pub fn batch(bytes: &[u8]) -> Vec<u8> {
     let mut input = Unstructured::new(bytes);
     let mut filter: HeapFilter = HeapFilter::from_params(input::params(&mut input)).unwrap();
-    // Most of a batch is refused once the table is full, and long chains show nothing new.
-    filter.set_kick_limit((input::next::<u8>(&mut input) % 32).into());
+    // Most of a batch is refused once the table is full, and long chains show nothing new. From a
+    // limit of 32 on, a batch plans its first kicks.
+    filter.set_kick_limit((input::next::<u8>(&mut input) % 128).into());
     let mut model = Model::default();
 
     for op in input::rest(input) {

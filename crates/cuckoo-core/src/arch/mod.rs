@@ -19,6 +19,21 @@ pub use cpu::*;
 pub use level::*;
 pub use portable::unpack;
 
+/// Runs `$body` in a function of its own, compiled for this CPU's best level up to the constant
+/// `$level`. A function could not leave the higher levels uncompiled.
+macro_rules! at_level {
+    ($level:expr, $body:expr) => {
+        if const { matches!($level, $crate::arch::Level::Avx512) } {
+            $crate::arch::with_widest_vectors($body)
+        } else if const { matches!($level, $crate::arch::Level::Avx2) } {
+            $crate::arch::with_vectors($body)
+        } else {
+            $crate::arch::without_vectors($body)
+        }
+    };
+}
+pub(crate) use at_level;
+
 /// Keeps an array on whole cache lines, where vector loads and stores are quickest.
 #[cfg_attr(target_feature = "sse2", repr(align(64)))]
 #[derive(Clone, Copy, Debug)]

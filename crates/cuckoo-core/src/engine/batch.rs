@@ -1,19 +1,16 @@
 //! The operations on one chunk of keys, while the buckets of the next are on their way.
 
-use super::{Engine, MAX_KICKS, no_trace};
+use super::{Engine, KICK_LEVEL, Route, no_trace};
 use crate::Full;
-use crate::arch::{CAN_PREFETCH, set_bits};
-use crate::geometry::{Geometry, Spot, Spots};
+use crate::arch::{CAN_PREFETCH, Level, set_bits};
+use crate::geometry::{Geometry, Spots};
 use crate::table::{Job, JobMut, Table, TableMut, Verb};
 
 /// Keys in a chunk. This decides where a batch insert places them, so it is the same everywhere.
 pub const CHUNK: usize = 64;
 
 /// A table of this many buckets stays in the nearest caches, where a prefetch only costs time.
-const CACHED_BUCKETS: u32 = 1 << 19;
-
-/// One of this many stays in the last cache, where a wait is shorter than a rehearsal.
-const NEAR_BUCKETS: u32 = 1 << 21;
+pub const CACHED_BUCKETS: u32 = 1 << 19;
 
 /// The spots of up to [`CHUNK`] keys. Those past the length are some others in the table.
 #[derive(Clone, Copy, Debug)]
@@ -43,28 +40,6 @@ impl<T: Table, G: Geometry> Engine<'_, T, G> {
             for i in 0..chunk.len() {
                 self.table.prefetch(chunk.spots.firsts[i]);
                 self.table.prefetch(chunk.spots.seconds[i]);
-            }
-        }
-    }
-
-    /// Fetches the buckets that the kicks of the `waiting` keys will look at. A chain of kicks
-    /// waits for memory at each step, so this walks all chains side by side, changing nothing.
-    #[inline(always)]
-    pub fn rehearse(&self, mut chains: Spots<CHUNK>, mut waiting: u64) {
-        for count in 0..MAX_KICKS {
-            for i in set_bits(waiting) {
-                let buckets = chains.get(i).buckets();
-                for refuge in self.geometry.refuges(buckets, self.table.residents(buckets)) {
-                    self.table.prefetch(refuge);
-                }
-            }
-            if !self.outgrows(NEAR_BUCKETS) || waiting.count_ones() < 2 {
-                return;
-            }
-            for i in set_bits(waiting) {
-                let kick = self.next_kick(chains.get(i).buckets(), chains.fingerprints[i], count);
-                chains.set(i, Spot::only(kick.refuge, kick.victim));
-                waiting ^= u64::from(!kick.vacancies.is_empty()) << i;
             }
         }
     }
@@ -106,36 +81,57 @@ impl<G: Geometry> JobMut for RemoveChunk<'_, G> {
     }
 }
 
-/// With the kick limit.
-pub struct InsertChunk<'a, G>(pub Batch<'a, G, Result<(), Full>>, pub u16);
+/// The first step of an insert, with the kick limit. Returns the keys whose buckets are full, which
+/// wait for [`KickChunk`], and leaves their routes.
+pub struct PlaceChunk<'a, G>(pub Batch<'a, G, Route>, pub u16);
 
-impl<G: Geometry> JobMut for InsertChunk<'_, G> {
-    type Output = ();
+impl<G: Geometry> JobMut for PlaceChunk<'_, G> {
+    type Output = u64;
 
-    /// Keys whose buckets are full wait until the others are placed, and by then the buckets that
-    /// their kicks look at have arrived.
     #[inline(always)]
-    fn run(self, table: impl TableMut) {
-        let Self(Batch { geometry, now, next, results }, limit) = self;
-        let mut engine = Engine { table, geometry: &{ *geometry } };
-        let mut is_placed = [true; CHUNK];
+    fn run(self, table: impl TableMut) -> u64 {
+        let Self(Batch { geometry, now, next, results: routes }, limit) = self;
+        let (mut engine, mut is_placed) =
+            (Engine { table, geometry: &{ *geometry } }, [true; CHUNK]);
         engine.prefetch(next);
         if geometry.balances() {
             engine.table.change_many(Verb::Put, &now.spots, now.len(), &mut is_placed);
         } else {
-            (0..now.len()).for_each(|i| is_placed[i] = engine.place(now.spots.get(i)));
+            for (i, is_placed) in is_placed.iter_mut().enumerate().take(now.len()) {
+                *is_placed = engine.place(now.spots.get(i));
+            }
         }
         let mut waiting = 0;
         for (i, is_placed) in is_placed.into_iter().enumerate() {
             waiting |= u64::from(!is_placed & (i < now.len)) << i;
         }
-        *results = [Ok(()); CHUNK];
-        if engine.outgrows(CACHED_BUCKETS) && waiting != 0 {
-            engine.rehearse(now.spots, waiting);
+        if waiting != 0 {
+            *routes = engine.plan(&now.spots, waiting, limit);
         }
+        waiting
+    }
+}
+
+/// Makes room for the `waiting` keys. Inserts free no slot, so their buckets are still full.
+pub struct KickChunk<'a, G> {
+    pub geometry: &'a G,
+    pub spots: &'a Spots<CHUNK>,
+    pub waiting: u64,
+    pub routes: &'a [Route; CHUNK],
+    pub limit: u16,
+    pub results: &'a mut [Result<(), Full>; CHUNK],
+}
+
+impl<G: Geometry> JobMut for KickChunk<'_, G> {
+    type Output = ();
+    const LEVEL: Level = KICK_LEVEL;
+
+    #[inline(always)]
+    fn run(self, table: impl TableMut) {
+        let Self { geometry, spots, waiting, routes, limit, results } = self;
+        let mut engine = Engine { table, geometry: &{ *geometry } };
         for i in set_bits(waiting) {
-            // Inserts free no slot, so the key's buckets are still full.
-            results[i] = engine.kick(now.spots.get(i), limit, no_trace);
+            results[i] = engine.kick(spots.get(i), routes[i], limit, no_trace);
         }
     }
 }

@@ -6,18 +6,25 @@ mod batch;
 mod fill;
 #[cfg(feature = "alloc")]
 mod recast;
+mod route;
 mod victim;
 
-pub use batch::{Batch, CHUNK, Chunk, ContainsChunk, InsertChunk, RemoveChunk};
+pub use batch::{Batch, CHUNK, Chunk, ContainsChunk, KickChunk, PlaceChunk, RemoveChunk};
+pub use route::Route;
 #[cfg(feature = "alloc")]
 pub use {fill::Fill, recast::*};
 
 use crate::Full;
+use crate::arch::{HAS_WIDE_WORDS, Level};
 use crate::geometry::{Fingerprint, Geometry, Spot};
-use crate::table::{JobMut, Kick, Slot, TableMut};
+use crate::table::{JobMut, Slot, TableMut};
+use victim::Kick;
 
 /// The most kicks that an insert makes before it rolls back.
 pub const MAX_KICKS: u16 = 500;
+
+/// Each kick waits for the one before, and vectors take longer to answer than general registers.
+pub const KICK_LEVEL: Level = Level::Portable;
 
 /// The slot of each kick. Its bucket follows from the fingerprint in hand.
 type UndoStack = heapless::Vec<u8, { MAX_KICKS as usize }>;
@@ -77,27 +84,29 @@ impl<T: TableMut, G: Geometry> Engine<'_, T, G> {
     pub fn kick(
         &mut self,
         spot: Spot,
+        route: Route,
         limit: u16,
         mut trace: impl FnMut(Step),
     ) -> Result<(), Full> {
         let (mut buckets, mut hand) = (spot.buckets(), spot.fingerprint);
-        if self.table.matches(buckets, hand).is_all(buckets) {
+        if self.holds_only(spot) {
             return Err(Full::TooManyCopies);
         }
         let mut undo = UndoStack::new();
 
-        for count in 0..limit {
-            let Kick { slot, victim, refuge, vacancies } = self.next_kick(buckets, hand, count);
-            let vacancy = vacancies.first([refuge; 2]);
-            if let Some(vacancy) = vacancy {
-                self.table.shelter(vacancy, victim);
+        while undo.len() < usize::from(limit).min(undo.capacity()) {
+            let count = undo.len() as u16;
+            let Kick { slot, victim, refuge, vacancy } =
+                self.next_kick(buckets, hand, count, route);
+            if let Some(index) = vacancy {
+                self.table.shelter(Slot { bucket: refuge, index }, victim);
             }
             let step = self.swap(slot, victim, hand);
             trace(step);
             if vacancy.is_some() {
                 return Ok(());
             }
-            // Cannot fail: the stack has room for `MAX_KICKS`.
+            // Cannot fail, by the condition of the loop.
             let _ = undo.push(step.slot);
             (buckets, hand) = ([refuge; 2], victim);
         }
@@ -110,6 +119,15 @@ impl<T: TableMut, G: Geometry> Engine<'_, T, G> {
             hand = intruder;
         }
         Err(Full::Crowded)
+    }
+
+    /// Whether every slot of the key's buckets holds its fingerprint, so that no kick can help.
+    #[inline(always)]
+    fn holds_only(&self, spot: Spot) -> bool {
+        let buckets = spot.buckets();
+        // One slot nearly always settles it, but that takes more code.
+        (!HAS_WIDE_WORDS || self.table.resident(Slot::nth(buckets, 0)) == spot.fingerprint)
+            && self.table.matches(buckets, spot.fingerprint).is_all(buckets)
     }
 
     #[inline(always)]
@@ -129,10 +147,15 @@ struct MakeRoom<'a, G, F> {
 
 impl<G: Geometry, F: FnMut(Step)> JobMut for MakeRoom<'_, G, F> {
     type Output = Result<(), Full>;
-    const IS_LONG: bool = false;
+    const LEVEL: Level = KICK_LEVEL;
 
     #[inline(always)]
     fn run(self, table: impl TableMut) -> Self::Output {
-        Engine { table, geometry: self.geometry }.kick(self.spot, self.limit, self.trace)
+        Engine { table, geometry: self.geometry }.kick(
+            self.spot,
+            Route::NONE,
+            self.limit,
+            self.trace,
+        )
     }
 }

@@ -7,7 +7,9 @@ use core::{iter, mem};
 
 use super::{Filter, Storage, StorageMut};
 use crate::arch::{Aligned, with_widest_vectors};
-use crate::engine::{Batch, CHUNK, Chunk, ContainsChunk, InsertChunk, RemoveChunk};
+use crate::engine::{
+    Batch, CHUNK, Chunk, ContainsChunk, KickChunk, PlaceChunk, RemoveChunk, Route,
+};
 use crate::geometry::Geometry;
 use crate::key::FilterHashing;
 use crate::table::{Table, TableMut};
@@ -204,12 +206,18 @@ impl<T: StorageMut, S: Scheme> Filter<T, S> {
         next: &Chunk,
         results: &mut [Result<(), Full>; CHUNK],
     ) -> usize {
-        let limit = self.kick_limit();
-        let (table, geometry) = self.storage.open();
-        table.run_mut(InsertChunk(
-            Batch { geometry: { geometry }.borrow(), now, next, results },
-            limit,
-        ));
+        let (routes, limit) = (&mut [Route::NONE; CHUNK], self.kick_limit());
+        let waiting = {
+            let (table, geometry) = self.storage.open();
+            let batch = Batch { geometry: geometry.borrow(), now, next, results: routes };
+            table.run_mut(PlaceChunk(batch, limit))
+        };
+        *results = [Ok(()); CHUNK];
+        if waiting != 0 {
+            let (table, geometry) = self.storage.open();
+            let (geometry, spots) = (geometry.borrow(), &now.spots);
+            table.run_mut(KickChunk { geometry, spots, waiting, routes, limit, results });
+        }
         let inserted = count(&results[..now.len()], Ok(()));
         self.set_len(self.len + inserted);
         inserted

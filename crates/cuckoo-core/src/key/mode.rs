@@ -104,7 +104,15 @@ impl KeyMode {
     /// The part of `key` that counts in this mode.
     #[inline]
     pub fn trim(self, key: &[u8]) -> &[u8] {
-        if self.trims() { key.trim_ascii() } else { key }
+        // One loop for both ends takes less flash than `trim_ascii`.
+        let mut key = key;
+        while self.trims() {
+            match key {
+                [edge, rest @ ..] | [rest @ .., edge] if edge.is_ascii_whitespace() => key = rest,
+                _ => break,
+            }
+        }
+        key
     }
 
     /// Hashes the bytes of a key with `hash`, after this mode's trimming and folding.

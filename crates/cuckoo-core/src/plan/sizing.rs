@@ -2,9 +2,10 @@
 
 use crate::{MAX_KICKS, Params, Placement, SLOTS};
 
-/// The number of buckets in which `keys` distinct keys fail to fit for under 1 seed in 100,000.
+/// The number of buckets for `keys` distinct keys. The chance that they do not fit is under 1 in
+/// 100,000.
 ///
-/// That is 96% load, less the slack that small tables need: they fill up less evenly.
+/// Large tables are then 96% full. Small ones fill less evenly, and get more room.
 ///
 /// ```
 /// use cuckoo_core::{buckets_for, keys_for};
@@ -15,7 +16,7 @@ pub const fn buckets_for(keys: usize) -> usize {
     buckets_for_kicks(keys, MAX_KICKS)
 }
 
-/// The most distinct keys that are sure to fit in `buckets`: the inverse of [`buckets_for`].
+/// The most distinct keys that `buckets` are sized for: the inverse of [`buckets_for`].
 ///
 /// Copies of a key all need the same two buckets, so they fill a table sooner. One for a million
 /// keys is first FULL at about 910,000 entries if each key has two copies, at 690,000 with three,
@@ -24,7 +25,7 @@ pub const fn keys_for(buckets: usize) -> usize {
     keys_for_kicks(buckets, MAX_KICKS)
 }
 
-/// [`buckets_for`] a filter whose kick limit is lowered.
+/// Like [`buckets_for`], for a filter with a lower kick limit.
 ///
 /// ```
 /// use cuckoo_core::{CuckooFilter, buckets_for_kicks};
@@ -34,12 +35,12 @@ pub const fn keys_for(buckets: usize) -> usize {
 /// assert!(filter.capacity() >= 1000);
 /// ```
 pub const fn buckets_for_kicks(keys: usize, kick_limit: u16) -> usize {
-    buckets_by(&STANDARD, keys, kick_limit)
+    Sizing::Standard.buckets(keys, kick_limit)
 }
 
-/// [`keys_for`] a filter whose kick limit is lowered.
+/// Like [`keys_for`], for a filter with a lower kick limit.
 pub const fn keys_for_kicks(buckets: usize, kick_limit: u16) -> usize {
-    keys_by(&STANDARD, buckets, kick_limit)
+    Sizing::Standard.keys(buckets, kick_limit)
 }
 
 /// How rarely the inserts that fill a table to a load need more kicks than they may make. The
@@ -56,8 +57,8 @@ const fn odds(percent: usize, safety: [u32; 2], per_kick: u32) -> Odds {
     Odds { percent, safety, per_kick }
 }
 
-/// From the kicks of 500 million inserts at 8 bits, the worst width. A safety above 2,500 is too
-/// rare to count, and continues the trend of the others.
+/// From the kicks of 500 million inserts at 8 bits, the worst width. What was too rare to count
+/// continues the trend of the rest: each safety above 2,500, and `per_kick` at 70% and below.
 const STANDARD: [Odds; 14] = [
     odds(96, [360, 550], 10),
     odds(95, [370, 590], 20),
@@ -75,7 +76,8 @@ const STANDARD: [Odds; 14] = [
     odds(10, [5000, 6000], 800),
 ];
 
-/// The same for the classic placement, which neither balances nor looks ahead.
+/// The same for the classic placement, which neither balances nor looks ahead. These are from 125
+/// million inserts, and those at 20% and below partly continue the trend.
 const CLASSIC: [Odds; 12] = [
     odds(95, [300, 350], 4),
     odds(94, [310, 360], 6),
@@ -91,10 +93,44 @@ const CLASSIC: [Odds; 12] = [
     odds(1, [4700, 6000], 800),
 ];
 
+/// A rule for the size of a table.
+#[derive(Clone, Copy)]
+pub enum Sizing {
+    Standard,
+    Classic,
+    /// For a window's most entries at a time.
+    Window,
+}
+
+impl Sizing {
+    #[inline(always)]
+    pub const fn buckets(self, keys: usize, kick_limit: u16) -> usize {
+        let kicks = if kick_limit > MAX_KICKS { MAX_KICKS } else { kick_limit };
+        let slots = match self {
+            Self::Standard => slots_by(&STANDARD, keys, kicks as u32),
+            Self::Classic => slots_by(&CLASSIC, keys, kicks as u32),
+            Self::Window => window_slots(keys, kicks as usize),
+        };
+        slots.div_ceil(2 * SLOTS) * 2
+    }
+
+    /// The inverse of [`buckets`](Self::buckets), found bit by bit.
+    #[inline(always)]
+    pub const fn keys(self, buckets: usize, kick_limit: u16) -> usize {
+        let (mut keys, mut bit) = (0, 1 << (buckets.saturating_mul(SLOTS) | 1).ilog2());
+        while bit > 0 {
+            if self.buckets(keys + bit, kick_limit) <= buckets {
+                keys += bit;
+            }
+            bit /= 2;
+        }
+        keys
+    }
+}
+
 /// Sizes for the highest load at which all keys together have a chance of at most `2^-17`.
-const fn buckets_by(mut loads: &[Odds], keys: usize, kick_limit: u16) -> usize {
+const fn slots_by(mut loads: &[Odds], keys: usize, kicks: u32) -> usize {
     let needed = 100 * (usize::BITS - keys.leading_zeros() + 17);
-    let kicks = if kick_limit > MAX_KICKS { MAX_KICKS } else { kick_limit } as u32;
     let mut percent = 1;
     while let [Odds { percent: load, safety: [none, one], per_kick }, lower @ ..] = loads {
         // No load is 0, but the compiler would link a panic for the division below.
@@ -104,23 +140,18 @@ const fn buckets_by(mut loads: &[Odds], keys: usize, kick_limit: u16) -> usize {
         }
     }
     let slots = (keys / percent).saturating_mul(100).saturating_add(keys % percent * 100 / percent);
-    slots.saturating_add(keys.isqrt() * 3 / 2 + 24).div_ceil(2 * SLOTS) * 2
+    slots.saturating_add(keys.isqrt() * 3 / 2 + 24)
 }
 
-/// The inverse of [`buckets_by`].
-const fn keys_by(loads: &[Odds], buckets: usize, kick_limit: u16) -> usize {
-    let (mut keys, mut step) = (0, 1 << (usize::BITS - 1));
-    while step > 0 {
-        if buckets_by(loads, keys + step, kick_limit) <= buckets {
-            keys += step;
-        }
-        step /= 2;
-    }
-    keys
+/// A window is at its peak for ever, so it stays further from the brim than a filter that fills
+/// once: under 90%, and less if it is small or may kick little.
+const fn window_slots(entries: usize, kicks: usize) -> usize {
+    let spare = (entries / 9).saturating_add(entries.saturating_mul(3) / (kicks + 1));
+    entries.saturating_add(if spare > 128 { spare } else { 128 })
 }
 
 impl Params {
-    /// How many distinct keys are sure to fit such a table at this kick limit. For one that can
+    /// How many distinct keys such a table is sized for, at this kick limit. For one that can
     /// still double, that is how many it takes before it does.
     pub const fn capacity(&self, kick_limit: u16) -> usize {
         match self.placement {
@@ -128,7 +159,7 @@ impl Params {
             Placement::Growing { doublings_left: 1.., .. } => {
                 keys_for_kicks(self.buckets, kick_limit) / 16 * 15
             }
-            Placement::Classic => keys_by(&CLASSIC, self.buckets, kick_limit),
+            Placement::Classic => Sizing::Classic.keys(self.buckets, kick_limit),
             _ => keys_for_kicks(self.buckets, kick_limit),
         }
     }

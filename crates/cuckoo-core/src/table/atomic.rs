@@ -9,7 +9,7 @@ use super::packing::Width;
 use super::{Job, JobMut, Slot, Slots, Table, TableMut};
 use crate::SLOTS;
 use crate::arch::{self, Cpu, Level};
-use crate::compat::nth_chunk;
+use crate::compat::chunks;
 use crate::geometry::{EMPTY, Fingerprint, Spot, fingerprint_mask};
 use crate::shared::{AtomicU32, Transit};
 
@@ -56,7 +56,7 @@ impl<'a, W: Width> Atomic<'a, W> {
     #[inline(always)]
     fn search<const N: usize>(&self, buckets: [u32; 2], wanted: Fingerprint) -> Option<Slots> {
         let load = |bucket: u32| {
-            let (words, mut halves) = (nth_chunk::<_, N>(self.words, bucket as usize)?, [0; 2]);
+            let (words, mut halves) = (chunks::<_, N>(self.words).get(bucket as usize)?, [0; 2]);
             for (i, word) in words.iter().enumerate() {
                 halves[i / 2] |= u64::from(word.load(Relaxed)) << (i % 2 * 32);
             }

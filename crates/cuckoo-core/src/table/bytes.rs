@@ -44,9 +44,9 @@ macro_rules! in_form {
                 if const { can_be::<W>(true) } && compact {
                     $via(
                         #[inline(always)]
-                        move |$cpu: Cpu| {
-                            let rest = $plain.width.packing().bits - 4;
-                            let $table = Compact { fields: $form, rest, cpu: $cpu };
+                        move |#[allow(unused_variables)] $cpu: Cpu| {
+                            let bits = $plain.width.packing().bits;
+                            let $table = Compact::new($form, bits);
                             $body
                         },
                     )
@@ -201,11 +201,7 @@ impl<B: DerefMut<Target = [u8]>, W: Width> TableMut for Bytes<B, W> {
 
     #[inline(always)]
     fn run_mut<J: JobMut>(mut self, job: J) -> J::Output {
-        if J::IS_LONG {
-            at_length!(arch::with_widest_vectors, &mut *self.bytes, self.width, get_mut, job)
-        } else {
-            at_length!(arch::with_vectors, &mut *self.bytes, self.width, get_mut, job)
-        }
+        at_length!(at_level_of::<J, _>, &mut *self.bytes, self.width, get_mut, job)
     }
 }
 
@@ -215,6 +211,11 @@ const fn can_be<W: Width>(compact: bool) -> bool {
         Some(packing) => packing.compact == compact,
         None => true,
     }
+}
+
+#[inline(always)]
+fn at_level_of<J: JobMut, R>(body: impl FnOnce(Cpu) -> R) -> R {
+    arch::at_level!(J::LEVEL, body)
 }
 
 #[inline(always)]

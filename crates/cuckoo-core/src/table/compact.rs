@@ -11,7 +11,6 @@
 
 use super::{Job, JobMut, Slot, Slots, Table, TableMut, Verb};
 use crate::SLOTS;
-use crate::arch::Cpu;
 use crate::compat::{cold_path, select_unpredictable};
 use crate::geometry::{EMPTY, Fingerprint, Spot, Spots, fingerprint_mask};
 
@@ -20,13 +19,17 @@ type Bucket = [u32; SLOTS];
 
 /// Reads the slots of a plain table as the fields of a compact one.
 pub struct Compact<T> {
-    pub fields: T,
+    fields: T,
     /// The bits of a fingerprint below its top nibble.
-    pub rest: u32,
-    pub cpu: Cpu,
+    rest: u32,
 }
 
 impl<T: Table> Compact<T> {
+    #[inline(always)]
+    pub fn new(fields: T, bits: u32) -> Self {
+        Self { fields, rest: bits - 4 }
+    }
+
     #[inline(always)]
     fn decode(&self, fields: Bucket) -> Bucket {
         let [a, b, c, _] = fields;
@@ -71,7 +74,7 @@ impl<T: Table> Compact<T> {
 impl<T: Table> Table for Compact<T> {
     #[inline(always)]
     fn resident(&self, Slot { bucket, index }: Slot) -> Fingerprint {
-        self.decode(self.fields_of(bucket))[usize::from(index) % SLOTS]
+        self.bucket(bucket)[usize::from(index) % SLOTS]
     }
 
     #[inline(always)]
@@ -82,8 +85,13 @@ impl<T: Table> Table for Compact<T> {
     }
 
     #[inline(always)]
+    fn bucket(&self, bucket: u32) -> Bucket {
+        self.decode(self.fields_of(bucket))
+    }
+
+    #[inline(always)]
     fn matches(&self, buckets: [u32; 2], wanted: Fingerprint) -> Slots {
-        Slots(self.cpu.equal(self.residents(buckets), wanted))
+        Slots(self.fields.cpu().equal(self.residents(buckets), wanted))
     }
 
     #[inline(always)]
@@ -112,7 +120,8 @@ impl<T: TableMut> Compact<T> {
         let (mut rests, mask) =
             (self.fields.residents(spot.buckets()), fingerprint_mask(self.rest));
         rests.iter_mut().for_each(|field| *field &= mask);
-        let suitable = Slots(self.cpu.equal(rests, verb.old_and_new(spot.fingerprint)[0] & mask));
+        let suitable =
+            Slots(self.fields.cpu().equal(rests, verb.old_and_new(spot.fingerprint)[0] & mask));
         verb.pick(suitable, spot.buckets()).map(|slot| slot.bucket)
     }
 

@@ -2,7 +2,7 @@
 
 use super::packing::{Packing, Shortcut, Width};
 use crate::arch::{Direct, Level, Unpacker};
-use crate::compat::{nth_chunk, nth_chunk_mut};
+use crate::compat::{chunks, chunks_mut};
 use crate::error::same;
 use crate::{Error, Field, HEADER_LEN, Params};
 
@@ -111,14 +111,14 @@ macro_rules! fixed_layouts {
 
             #[inline(always)]
             fn window(self, bytes: &[u8], bucket: u32) -> Option<&[u8]> {
-                let window: &<Self as FixedParts>::Bucket = nth_chunk(bytes, bucket as usize)?;
-                Some(window)
+                let buckets: &[<Self as FixedParts>::Bucket] = chunks(bytes);
+                Some(buckets.get(bucket as usize)?)
             }
 
             #[inline(always)]
             fn window_mut(self, bytes: &mut [u8], bucket: u32) -> Option<&mut [u8]> {
-                let window: &mut <Self as FixedParts>::Bucket = nth_chunk_mut(bytes, bucket as usize)?;
-                Some(window)
+                let buckets: &mut [<Self as FixedParts>::Bucket] = chunks_mut(bytes);
+                Some(buckets.get_mut(bucket as usize)?)
             }
         }
     )+};

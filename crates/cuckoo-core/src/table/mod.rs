@@ -18,6 +18,7 @@ mod packing;
 mod side_by_side;
 mod slots;
 mod slotwise;
+mod words;
 
 pub use atomic::{Atomic, lane_bits};
 pub use bytes::{Bytes, in_image, in_image_mut};
@@ -25,13 +26,13 @@ pub use layout::{
     AnyLayout, Compact9, Compact13, Compact17, FixedLayout, Fp8, Fp12, Fp16, Fp32, Layout,
 };
 pub use packing::{Packing, copy_prefix};
-pub use slots::{Kick, Slot, Slots, Verb};
+pub use slots::{Slot, Slots, Verb};
 
-use core::num::NonZeroU32;
+use slots::lowest_bit;
 
 use crate::SLOTS;
-use crate::arch::{self, Cpu, Level};
-use crate::geometry::{EMPTY, Fingerprint, Geometry, Spot, Spots};
+use crate::arch::{Cpu, Level};
+use crate::geometry::{EMPTY, Fingerprint, Spot, Spots};
 
 /// A table, borrowed for the length of an operation. Nothing here may panic, so a bucket that does
 /// not exist reads as empty and takes no change.
@@ -88,30 +89,22 @@ pub trait Table: Sized {
         );
     }
 
-    /// The first resident of two full buckets, or of one that is given twice, that has room in its
-    /// refuge. A kick asks twice, so firmware has this as a call.
-    #[cfg_attr(target_os = "none", inline(never))]
-    #[cfg_attr(not(target_os = "none"), inline(always))]
-    fn last_kick(&self, buckets: [u32; 2], geometry: &impl Geometry) -> Option<Kick> {
-        let is_one = buckets[0] == buckets[1];
-        if !arch::HAS_WIDE_WORDS || !Level::Portable.is_allowed() {
-            return (0..if is_one { 4 } else { 8 }).find_map(|n| {
-                let slot = Slot::nth(buckets, n);
-                let kick = Kick::new(slot, self.resident(slot), geometry);
-                let vacancies = self.matches([kick.refuge; 2], EMPTY);
-                (!vacancies.is_empty()).then_some(Kick { vacancies, ..kick })
-            });
+    /// The number of the first free slot among those of up to eight buckets.
+    #[inline(always)]
+    fn vacancy<const N: usize>(&self, buckets: [u32; N]) -> Option<u32> {
+        let mut free = 0;
+        for n in (0..N).step_by(2) {
+            free |= self.matches([buckets[n], buckets[(n + 1).min(N - 1)]], EMPTY).0 << (SLOTS * n);
         }
-        // No early exit, so that the loads overlap.
-        let residents = self.residents(buckets);
-        let refuges @ [a, b, c, d, e, f, g, h] = geometry.refuges(buckets, residents);
-        let mut free = self.matches([a, b], EMPTY).0 | self.matches([c, d], EMPTY).0 << 8;
-        if !is_one {
-            free |= self.matches([e, f], EMPTY).0 << 16 | self.matches([g, h], EMPTY).0 << 24;
+        (free != 0).then(|| lowest_bit(free))
+    }
+
+    /// Notes which of many buckets have a free slot.
+    #[inline(always)]
+    fn have_room<const N: usize>(&self, buckets: &[u32; N], roomy: &mut [bool; N]) {
+        for (roomy, &bucket) in roomy.iter_mut().zip(buckets) {
+            *roomy = self.vacancy([bucket]).is_some();
         }
-        let n = NonZeroU32::new(free)?.trailing_zeros() / 4;
-        let (slot, vacancies) = (Slot::nth(buckets, n), Slots(free >> (4 * n) & 0xf));
-        Some(Kick { slot, victim: residents[n as usize], refuge: refuges[n as usize], vacancies })
     }
 
     /// Whether the bits of a bucket from outside are ones that this form would write.
@@ -141,10 +134,7 @@ pub trait TableMut: Table {
     /// Does as the verb says, if one of the key's slots suits it.
     #[inline(always)]
     fn change(&mut self, verb: Verb, spot: Spot) -> bool {
-        let ([old, new], buckets) = (verb.old_and_new(spot.fingerprint), spot.buckets());
-        verb.pick(self.matches(buckets, old), buckets)
-            .map(|slot| self.swap(slot, old, new))
-            .is_some()
+        search_and_swap(self, verb, spot)
     }
 
     #[inline(always)]
@@ -181,6 +171,13 @@ pub trait TableMut: Table {
     }
 }
 
+/// The plain way to [`change`](TableMut::change) a table.
+#[inline(always)]
+fn search_and_swap(table: &mut impl TableMut, verb: Verb, spot: Spot) -> bool {
+    let ([old, new], buckets) = (verb.old_and_new(spot.fingerprint), spot.buckets());
+    verb.pick(table.matches(buckets, old), buckets).map(|slot| table.swap(slot, old, new)).is_some()
+}
+
 /// Work that is long enough to be compiled for each form of table and each level of CPU. This is a
 /// trait because a closure cannot be generic.
 pub trait Job {
@@ -193,8 +190,9 @@ pub trait Job {
 pub trait JobMut {
     type Output;
 
-    /// Whether it is long enough for the widest vectors, which slow some CPUs down for a while.
-    const IS_LONG: bool = true;
+    /// The highest level that it gains from. The widest vectors slow some CPUs down for a while,
+    /// and each level is another copy of the job.
+    const LEVEL: Level = Level::Avx512;
 
     fn run(self, table: impl TableMut) -> Self::Output;
 }

@@ -1,19 +1,17 @@
 //! A table of bytes that is searched two buckets at a time, with no branch on where a key is.
 
+use core::num::NonZeroU32;
 use core::ops::{Deref, DerefMut};
 
 use super::compact::Compact;
 use super::packing::{Packing, Width, flip_word, read_word};
 use super::side_by_side::SideBySide;
 use super::slotwise::Slotwise;
-use super::{Job, JobMut, Slot, Slots, Table, TableMut, Verb};
+use super::words::{Change, Found, Words};
+use super::{Job, JobMut, Slot, Slots, Table, TableMut, Verb, search_and_swap};
 use crate::SLOTS;
 use crate::arch::{self, Cpu};
-use crate::compat::cold_path;
-use crate::geometry::{Fingerprint, Spot, Spots};
-
-/// A kernel has no vectors to search side by side with, and no stack to spare for it.
-const IS_KERNEL: bool = cfg!(target_os = "none");
+use crate::geometry::{EMPTY, Fingerprint, Spot, Spots};
 
 /// For a packing that [has halves](Packing::has_halves), and windows of a known size.
 pub struct Packed<B, W> {
@@ -30,24 +28,43 @@ impl<B: Deref<Target = [u8]>, W: Width> Packed<B, W> {
     /// These slots as the fields of a compact table.
     #[inline(always)]
     pub fn compact(self) -> Compact<Self> {
-        Compact { rest: self.packing().bits - 4, cpu: self.cpu, fields: self }
+        let bits = self.packing().bits;
+        Compact::new(self, bits)
     }
 
     #[inline(always)]
     fn side_by_side(&self) -> SideBySide<W> {
-        SideBySide::new(self.slots.width)
+        SideBySide { words: self.words() }
+    }
+
+    #[inline(always)]
+    fn words(&self) -> Words<W> {
+        Words::new(self.slots.width)
+    }
+
+    /// Searches one bucket in general registers, which answer sooner than vectors.
+    #[inline(always)]
+    fn find(&self, bucket: u32, wanted: Fingerprint) -> Option<[Found; 2]> {
+        let window = self.window(bucket)?;
+        let [(first, _), (second, _)] = self.packing().halves(window.len());
+        let words = [read_word(window, first as usize), read_word(window, second as usize)];
+        Some(self.words().find(words, bucket, wanted))
+    }
+
+    #[inline(always)]
+    fn find_both(&self, [first, second]: [u32; 2], wanted: Fingerprint) -> Option<[Found; 4]> {
+        let ([a, b], [c, d]) = (self.find(first, wanted)?, self.find(second, wanted)?);
+        Some([a, b, c, d])
     }
 
     #[inline(always)]
     fn windows(&self, [first, second]: [u32; 2]) -> Option<[&[u8]; 2]> {
-        let window = |bucket| {
-            let window = self.slots.width.window(&self.slots.bytes, bucket);
-            if window.is_none() {
-                cold_path();
-            }
-            window
-        };
-        Some([window(first)?, window(second)?])
+        Some([self.window(first)?, self.window(second)?])
+    }
+
+    #[inline(always)]
+    fn window(&self, bucket: u32) -> Option<&[u8]> {
+        self.slots.width.window(&self.slots.bytes, bucket)
     }
 
     #[inline(always)]
@@ -70,11 +87,12 @@ impl<B: Deref<Target = [u8]>, W: Width> Packed<B, W> {
     /// The halves of a bucket, each at the low end of a word.
     #[inline(always)]
     fn halves(&self, window: &[u8], skew: usize) -> [u64; 2] {
-        let half = |half| {
-            let (byte, bit) = self.packing().half(window.len(), half);
-            read_word(window, byte as usize) >> ((bit + 4 * skew as u32) % 64)
-        };
-        [half(0), half(1)]
+        let [(a, a_bit), (b, b_bit)] = self.packing().halves(window.len());
+        let skew = 4 * skew as u32;
+        [
+            read_word(window, a as usize) >> ((a_bit + skew) % 64),
+            read_word(window, b as usize) >> ((b_bit + skew) % 64),
+        ]
     }
 }
 
@@ -96,7 +114,7 @@ impl<B: Deref<Target = [u8]>, W: Width> Table for Packed<B, W> {
 
     #[inline(always)]
     fn bucket(&self, bucket: u32) -> [Fingerprint; SLOTS] {
-        let Some([window, _]) = self.windows([bucket; 2]) else { return Default::default() };
+        let Some(window) = self.window(bucket) else { return Default::default() };
         let [first, second] = self.halves(window, self.packing().place(bucket).skew());
         let [a, b, c, d, ..] = arch::unpack([first, second, 0, 0], self.packing().bits);
         [a, b, c, d]
@@ -114,26 +132,32 @@ impl<B: Deref<Target = [u8]>, W: Width> Table for Packed<B, W> {
     }
 
     #[inline(always)]
+    fn have_room<const N: usize>(&self, buckets: &[u32; N], roomy: &mut [bool; N]) {
+        self.side_by_side().have_room(&self.slots.bytes, buckets, roomy);
+    }
+
+    #[inline(always)]
+    fn vacancy<const N: usize>(&self, buckets: [u32; N]) -> Option<u32> {
+        let (mut marks, mut roomy) = ([[0; 2]; N], 0);
+        for n in (0..N).rev() {
+            let halves = self.find(buckets[n], EMPTY)?;
+            marks[n] = [halves[0].marks, halves[1].marks];
+            roomy = 2 * roomy + u32::from(Found::any(&halves));
+        }
+        let n = NonZeroU32::new(roomy)?.trailing_zeros();
+        Some(n * SLOTS as u32 + self.words().index(marks[n as usize % N]))
+    }
+
+    #[inline(always)]
     fn holds(&self, spot: Spot) -> bool {
         if self.cpu.has_vectors() || W::LANE.is_some() && Cpu::HAS_LANES {
             return !self.matches(spot.buckets(), spot.fingerprint).is_empty();
         }
-        let (mut spots, mut found) = (Spots::ZERO, [false]);
-        spots.set(0, spot);
-        self.side_by_side().holds(&self.slots.bytes, &spots, &mut found);
-        found[0]
+        self.find_both(spot.buckets(), spot.fingerprint).is_some_and(|halves| Found::any(&halves))
     }
 
     #[inline(always)]
-    fn holds_many<const N: usize>(&self, spots: &Spots<N>, len: usize, found: &mut [bool; N]) {
-        if IS_KERNEL {
-            return spots.answer(
-                len,
-                found,
-                #[inline(always)]
-                |spot| self.holds(spot),
-            );
-        }
+    fn holds_many<const N: usize>(&self, spots: &Spots<N>, _: usize, found: &mut [bool; N]) {
         self.side_by_side().holds(&self.slots.bytes, spots, found);
     }
 
@@ -149,6 +173,18 @@ impl<B: Deref<Target = [u8]>, W: Width> Table for Packed<B, W> {
 }
 
 impl<B: DerefMut<Target = [u8]>, W: Width> Packed<B, W> {
+    /// [`change`](TableMut::change), without vectors.
+    #[inline(always)]
+    fn change_in_words(&mut self, verb: Verb, spot: Spot) -> Option<bool> {
+        let [wanted, _] = verb.old_and_new(spot.fingerprint);
+        let halves = self.find_both(spot.buckets(), wanted)?;
+        // With no slot this changes nothing, which is quicker than a branch.
+        let Change { offset, slot, fingerprint } =
+            self.words().change(verb, halves, spot.fingerprint);
+        flip_word(self.slots.bytes.get_mut(offset..offset + Words::<W>::LEN)?, 0, fingerprint);
+        Some(slot != 0)
+    }
+
     /// [`change`](TableMut::change), if this CPU can do it for narrow buckets in one register.
     #[inline(always)]
     fn change_in_vector(&mut self, verb: Verb, spot: Spot) -> Option<bool> {
@@ -174,13 +210,13 @@ impl<B: DerefMut<Target = [u8]>, W: Width> TableMut for Packed<B, W> {
 
     #[inline(always)]
     fn change(&mut self, verb: Verb, spot: Spot) -> bool {
-        if self.cpu.has_vectors() && W::FIXED.is_none() && W::WINDOW == Some(8) {
-            return self.change_in_vector(verb, spot).unwrap_or_default();
+        match (self.cpu.has_vectors(), W::LANE) {
+            (false, None) => self.change_in_words(verb, spot).unwrap_or_default(),
+            (true, _) if W::FIXED.is_none() && W::WINDOW == Some(8) => {
+                self.change_in_vector(verb, spot).unwrap_or_default()
+            }
+            _ => search_and_swap(self, verb, spot),
         }
-        let ([old, new], buckets) = (verb.old_and_new(spot.fingerprint), spot.buckets());
-        verb.pick(self.matches(buckets, old), buckets)
-            .map(|slot| self.swap(slot, old, new))
-            .is_some()
     }
 
     /// Picks the slots of all keys at once, and then changes them in turn. A key whose slot has
@@ -193,14 +229,6 @@ impl<B: DerefMut<Target = [u8]>, W: Width> TableMut for Packed<B, W> {
         len: usize,
         done: &mut [bool; N],
     ) {
-        if IS_KERNEL {
-            return spots.answer(
-                len,
-                done,
-                #[inline(always)]
-                |spot| self.change(verb, spot),
-            );
-        }
         let (changes, mut next) =
             (self.side_by_side().changes(&self.slots.bytes, verb, spots, done), 0);
         while let Some(stale) = changes.apply::<W>(next..len.min(N), verb, &mut self.slots.bytes) {

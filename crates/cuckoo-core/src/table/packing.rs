@@ -12,13 +12,15 @@ use core::ops::Range;
 
 use crate::HEADER_LEN;
 use crate::arch::{Direct, Unpacker};
+use crate::compat::cold_path;
 
 /// What follows from a layout, worked out once.
 #[derive(Clone, Copy, Debug)]
 pub struct Packing {
-    /// The lowest and the highest bit of each slot in a word: four slots if they fit, or else two.
-    pub lows: u64,
-    pub highs: u64,
+    /// The lowest and the highest bit of each slot in the word of each half, for a bucket that
+    /// starts on a byte. The first word of a narrow bucket has all four.
+    pub lows: [u64; 2],
+    pub highs: [u64; 2],
     /// Where the first window starts, in nibbles.
     pub origin: u32,
     /// The width of a slot.
@@ -34,18 +36,25 @@ pub struct Packing {
 impl Packing {
     /// For a table with nothing before it, whose buckets are whole bytes.
     pub const fn bare(bits: u32, compact: bool) -> Self {
-        let (nibbles, pair) = (bits - compact as u32, 1 << bits | 1);
-        let lows = if bits <= 16 { pair << (2 * bits) | pair } else { pair };
-        let (highs, window) = (lows << (bits - 1), nibbles.div_ceil(2));
-        Self { lows, highs, origin: 0, bits, nibbles, window, lead: 0, compact }
+        Self::with_lead(bits, compact, 0, 0)
     }
 
     /// For a table behind an image's header.
     pub const fn in_image(bits: u32, compact: bool) -> Self {
-        let bare = Self::bare(bits, compact);
-        let window = bare.window.next_multiple_of(8);
-        let lead = window - bare.window;
-        Self { origin: 2 * (HEADER_LEN as u32 - lead), window, lead, ..bare }
+        let bytes = (bits - compact as u32).div_ceil(2);
+        let lead = bytes.next_multiple_of(8) - bytes;
+        Self::with_lead(bits, compact, lead, 2 * (HEADER_LEN as u32 - lead))
+    }
+
+    const fn with_lead(bits: u32, compact: bool, lead: u32, origin: u32) -> Self {
+        let (nibbles, pair) = (bits - compact as u32, 1u64 << bits | 1);
+        let window = lead + nibbles.div_ceil(2);
+        let plain =
+            Self { lows: [0; 2], highs: [0; 2], origin, bits, nibbles, window, lead, compact };
+        let [(_, first), (_, second)] = plain.halves(window as usize);
+        let slots = if bits <= 16 { pair << (2 * bits) | pair } else { pair };
+        let lows = [slots << (first % 64), pair << (second % 64)];
+        Self { lows, highs: [lows[0] << (bits - 1), lows[1] << (bits - 1)], ..plain }
     }
 
     /// Whether each half fits its word, wherever in a byte the bucket starts.
@@ -64,6 +73,11 @@ impl Packing {
             _ => 8,
         };
         (byte, (8 * self.lead + 2 * self.bits * half).wrapping_sub(8 * byte))
+    }
+
+    #[inline(always)]
+    pub const fn halves(&self, window: usize) -> [(u32, u32); 2] {
+        [self.half(window, 0), self.half(window, 1)]
     }
 
     #[inline(always)]
@@ -90,20 +104,22 @@ impl Place {
 
     #[inline(always)]
     pub fn window(self, bytes: &[u8], len: usize) -> Option<&[u8]> {
-        self.fits(bytes, len)?;
-        bytes.get(self.offset()..)?.get(..len)
+        bytes.get(self.range(bytes, len)?)
     }
 
     #[inline(always)]
     pub fn window_mut(self, bytes: &mut [u8], len: usize) -> Option<&mut [u8]> {
-        self.fits(bytes, len)?;
-        bytes.get_mut(self.offset()..)?.get_mut(..len)
+        bytes.get_mut(self.range(bytes, len)?)
     }
 
-    /// One comparison for each bucket, after which the compiler drops those of `get`.
+    /// The check that `get` would make, but known to pass nearly always.
     #[inline(always)]
-    fn fits(self, bytes: &[u8], len: usize) -> Option<()> {
-        (self.offset() <= bytes.len().checked_sub(len)?).then_some(())
+    fn range(self, bytes: &[u8], len: usize) -> Option<Range<usize>> {
+        if self.offset() + len > bytes.len() {
+            cold_path();
+            return None;
+        }
+        Some(self.offset()..self.offset() + len)
     }
 }
 
@@ -198,7 +214,7 @@ pub fn read_word(window: &[u8], offset: usize) -> u64 {
 #[inline(always)]
 pub fn flip_word(window: &mut [u8], offset: usize, flips: u64) {
     let (word, range) = (read_word(window, offset) ^ flips, word_at(window, offset));
-    copy_prefix(&mut window[range], &word.to_le_bytes());
+    copy_prefix(window.get_mut(range).unwrap_or_default(), &word.to_le_bytes());
 }
 
 /// An offset that is too high stands for the last word.

@@ -2,7 +2,7 @@
 
 use crate::SLOTS;
 use crate::compat::select_unpredictable;
-use crate::geometry::{EMPTY, Fingerprint, Geometry};
+use crate::geometry::{EMPTY, Fingerprint};
 
 /// Where one fingerprint is.
 #[derive(Clone, Copy, Debug)]
@@ -80,24 +80,6 @@ impl Slots {
     }
 }
 
-/// A resident on its way to its refuge.
-#[derive(Clone, Copy, Debug)]
-pub struct Kick {
-    pub slot: Slot,
-    pub victim: Fingerprint,
-    pub refuge: u32,
-    /// The refuge's free slots. If there is one, this kick is the last.
-    pub vacancies: Slots,
-}
-
-impl Kick {
-    /// A kick to a refuge that is not known to have room.
-    #[inline(always)]
-    pub fn new(slot: Slot, victim: Fingerprint, geometry: &impl Geometry) -> Self {
-        Self { slot, victim, refuge: geometry.refuge(slot.bucket, victim), vacancies: Slots::NONE }
-    }
-}
-
 /// The two changes that need no kick.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Verb {
@@ -123,7 +105,7 @@ impl Verb {
 
 /// The position of the lowest set bit of a value that has one.
 #[inline(always)]
-fn lowest_bit(mut set: u32) -> u32 {
+pub fn lowest_bit(mut set: u32) -> u32 {
     // A Cortex-M0 has no instruction for it, and the compiler's stand-in takes more flash.
     if cfg!(all(target_arch = "arm", not(target_has_atomic = "8"))) {
         let mut bit = 0;

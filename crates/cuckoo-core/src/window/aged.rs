@@ -3,8 +3,9 @@
 
 use super::cells::{Cells, CellsMut, Survey, Task};
 use super::entry::{Entry, STAMP_BITS, STAMP_MASK, Stamp, is_live};
+use crate::arch::Level;
 use crate::compat::select_unpredictable;
-use crate::engine::{Engine, no_trace};
+use crate::engine::{Engine, KICK_LEVEL, Route, no_trace};
 use crate::geometry::{EMPTY, Geometry, Spot, Standard};
 use crate::table::{Job, JobMut, Slot, Slots, Table, TableMut};
 use crate::{Full, Params, Placement, SLOTS};
@@ -126,6 +127,17 @@ impl<C: Cells> Table for Aged<C> {
         entries
     }
 
+    /// A kick reads only full buckets, where all are live.
+    #[inline(always)]
+    fn bucket(&self, bucket: u32) -> [Entry; SLOTS] {
+        self.cells.bucket(bucket)
+    }
+
+    #[inline(always)]
+    fn have_room<const N: usize>(&self, buckets: &[u32; N], roomy: &mut [bool; N]) {
+        self.cells.have_room(buckets, self.stamp.expired(), roomy)
+    }
+
     /// An entry matches whatever its stamp.
     #[inline(always)]
     fn matches(&self, buckets: [u32; 2], wanted: Entry) -> Slots {
@@ -200,12 +212,13 @@ pub struct MakeRoom {
 
 impl Task for MakeRoom {
     type Output = Result<(), Full>;
+    const LEVEL: Level = KICK_LEVEL;
 
     #[inline(always)]
     fn run(self, cells: impl CellsMut) -> Self::Output {
         let Self { geometry, spot, stamp, limit } = self;
         let table = Aged { cells, stamp };
         let spot = table.stamped(spot);
-        Engine { table, geometry: &geometry }.kick(spot, limit, no_trace)
+        Engine { table, geometry: &geometry }.kick(spot, Route::NONE, limit, no_trace)
     }
 }

@@ -8,15 +8,19 @@ use super::cells::{self, Buckets, BucketsMut, CellsMut, Task};
 use super::entry::Stamp;
 use super::span::HasSpan;
 use super::{Span, Window};
-use crate::arch::set_bits;
+use crate::arch::{Level, set_bits};
 use crate::compat::select_unpredictable;
 use crate::engine::{CHUNK, Chunk, Engine, no_trace};
 use crate::filter::{KEY_BY_KEY, Locator, key_by_key, pipeline};
+use crate::geometry::Geometry;
 use crate::table::Table;
 use crate::{Full, Key, Scheme};
 
 /// A table of this many buckets stays in the nearest caches, where a prefetch only costs time.
 const CACHED_BUCKETS: u32 = 1 << 13;
+
+/// In a smaller window the kicks of a chunk cross so often that planning them does not pay.
+const PLANNED_BUCKETS: u32 = 512;
 
 impl<T: Buckets, S: Scheme, P: HasSpan> Window<T, S, P> {
     pub(super) fn contains_many(
@@ -120,6 +124,7 @@ struct InsertRun<'a> {
 
 impl Task for InsertRun<'_> {
     type Output = Outcome;
+    const LEVEL: Level = Level::Avx512;
 
     /// Keys whose buckets are full wait until the others are placed. No slot comes free meanwhile,
     /// so their repeats wait too, and find them in their turn.
@@ -142,14 +147,13 @@ impl Task for InsertRun<'_> {
             outcome.new |= u64::from(is_new) << i;
             waiting |= u64::from(is_crowded) << i;
         }
-        if is_large && waiting != 0 {
-            engine.rehearse(now.spots, waiting);
-        }
+        let is_planned = geometry.buckets() >= PLANNED_BUCKETS;
+        let routes = engine.plan(&now.spots, if is_planned { waiting } else { 0 }, limit);
         for i in set_bits(waiting) {
             let spot = engine.table.stamped(now.spots.get(i));
             if engine.table.holds(spot) {
                 outcome.new ^= 1 << i;
-            } else if engine.kick(spot, limit, no_trace).is_err() {
+            } else if engine.kick(spot, routes[i], limit, no_trace).is_err() {
                 outcome = Outcome { new: outcome.new ^ 1 << i, refused: outcome.refused | 1 << i };
             }
         }

@@ -1,10 +1,11 @@
 //! The window whose table is an array inside it.
 
 use super::clock::Clock;
-use super::{FixedSpan, Span, Window, Within, image, window_buckets_for};
+use super::{FixedSpan, Span, Window, Within, image};
 use crate::filter::{Filter, Inline};
 use crate::geometry::Standard;
 use crate::key::FilterHashing;
+use crate::window_buckets_for;
 use crate::{Error, Field, FixedLayout, Fp16, KeyHasher, Params, Xxh3};
 
 /// A filter that forgets, for "have I seen this lately?". It runs for ever in `BUCKETS` buckets,

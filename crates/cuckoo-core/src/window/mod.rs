@@ -28,14 +28,15 @@ mod image;
 mod inline;
 #[cfg(feature = "serde")]
 mod serde;
-mod sizing;
 mod span;
 
 pub use borrowed::BufferWindow;
+pub use clock::PERIODS;
+pub use entry::STAMP_BITS;
 #[cfg(feature = "alloc")]
 pub use heap::HeapWindow;
+pub use image::check as check_params;
 pub use inline::WindowFilter;
-pub use sizing::{window_buckets_for, window_buckets_for_kicks, window_keys_for_kicks};
 pub use span::{FixedSpan, Last, Span, Within};
 
 use core::borrow::Borrow;
@@ -44,13 +45,12 @@ use core::fmt;
 use aged::{Admit, Ageless, MakeRoom};
 use cells::{Buckets, BucketsMut};
 use clock::Clock;
-use entry::STAMP_BITS;
 use span::HasSpan;
 
 use crate::filter::Filter;
 use crate::geometry::Geometry;
 use crate::table::Table;
-use crate::{Full, Key, Params, Scheme, Spot};
+use crate::{Full, Key, Params, Scheme, Spot, plan};
 
 /// The filter lends its table, its hashing and its kick limit. It keeps no count of its keys.
 #[repr(C)]
@@ -100,15 +100,11 @@ impl<T: Buckets, S: Scheme, P: HasSpan> Window<T, S, P> {
     }
 
     fn capacity(&self) -> usize {
-        let room = sizing::entries_for(self.buckets() as usize, self.filter.kick_limit());
-        match self.span.get() {
-            Span::Last(keys) => sizing::keys_within(room, clock::PERIODS).min(keys as usize),
-            Span::Within(ticks) => sizing::keys_within(room, ticks),
-        }
+        plan::window_capacity(self.buckets() as usize, self.span.get(), self.filter.kick_limit())
     }
 
     fn false_positive_rate(&self) -> f64 {
-        let entries = sizing::peak_entries(self.capacity(), self.span.get().len());
+        let entries = plan::peak_entries(self.capacity(), self.span.get().len());
         let params = self.filter.params();
         Params { bits: params.bits - STAMP_BITS, ..params }.false_positive_rate(entries)
     }

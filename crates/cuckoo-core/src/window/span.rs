@@ -15,12 +15,12 @@ impl Span {
     pub const MAX: u32 = 4_000_000_000;
 
     #[inline(always)]
-    pub(super) const fn len(self) -> u32 {
+    pub(crate) const fn len(self) -> u32 {
         let (Self::Last(len) | Self::Within(len)) = self;
         len
     }
 
-    pub(super) const fn is_valid(self) -> bool {
+    pub(crate) const fn is_valid(self) -> bool {
         matches!(self.len(), 1..=Self::MAX)
     }
 }

@@ -18,5 +18,5 @@ fn long_histories_give_the_same_table_on_every_target() {
         filter.remove_many(&keys[..1000], |_, _| {});
         filter.header().table_crc
     });
-    assert_eq!(crcs, [1504683314, 2351517309, 740594937, 3229874617]);
+    assert_eq!(crcs, [1504683314, 2264728214, 740594937, 1158448218]);
 }

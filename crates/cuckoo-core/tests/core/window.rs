@@ -102,6 +102,26 @@ fn too_many_keys_in_a_span_are_refused_and_none_is_forgotten_early() {
 }
 
 #[test]
+fn batches_that_plan_their_kicks_lose_no_key_even_when_overfilled() {
+    for error_rate in [1e-3, 1e-7] {
+        let builder = Builder::new(2000).error_rate(error_rate).seed(5);
+        let (mut window, mut recent) = (builder.build_window_within(6).unwrap(), Vec::new());
+        let mut refused = 0;
+        for tick in 0..40u64 {
+            // Every other span brings more keys than fit.
+            let len = if tick / 6 % 2 == 0 { 330 } else { 400 };
+            let (keys, mut accepted) = (Vec::from_iter(tick * 1000..tick * 1000 + len), Vec::new());
+            window.insert_many(&keys, |i, result| accepted.extend(result.map(|_| keys[i])));
+            refused += keys.len() - accepted.len();
+            recent.push(accepted);
+            assert!(recent.iter().rev().take(7).flatten().all(|key| window.contains(key)));
+            window.tick(1);
+        }
+        assert!(refused > 0);
+    }
+}
+
+#[test]
 fn an_even_stream_at_capacity_fits_however_coarse_the_ticks() {
     for ticks in [1, 2, 5, 6, 7, 100] {
         let mut window =

@@ -22,12 +22,14 @@ struct Vectors {
     /// How far the second slot of a half is from the upper lane of its word.
     gap: [u64; 4],
     mask: [u32; 8],
-    /// For two narrow buckets, a lane each: where they start, and the packing's fields.
-    narrow_starts: [[u64; 2]; 4],
+    /// For two narrow buckets, a lane each: the packing's fields.
     lows: [u64; 2],
     highs: [u64; 2],
     top: [u64; 2],
 }
+
+/// How far each of two buckets is into its first byte, by which of them start in its middle.
+static SKEWS: [[u64; 2]; 4] = [[0, 0], [4, 0], [0, 4], [4, 4]];
 
 const WIDTHS: usize = (MAX_BITS - MIN_BITS + 1) as usize;
 
@@ -53,10 +55,9 @@ const fn vectors(packing: &Packing) -> Vectors {
         i += 1;
     }
     let (gap, mask) = ([32 - packing.bits as u64; 4], [fingerprint_mask(packing.bits); 8]);
-    let [[a, _, b, _], [c, _, d, _], [e, _, f, _], [g, _, h, _]] = starts;
-    let narrow_starts = [[a, b], [c, d], [e, f], [g, h]];
-    let (lows, highs, top) = ([packing.lows; 2], [packing.highs; 2], [packing.bits as u64 - 1; 2]);
-    Vectors { starts, words, gap, mask, narrow_starts, lows, highs, top }
+    let (lows, highs, top) =
+        ([packing.lows[0]; 2], [packing.highs[0]; 2], [packing.bits as u64 - 1; 2]);
+    Vectors { starts, words, gap, mask, lows, highs, top }
 }
 
 impl Unpacker {
@@ -123,7 +124,9 @@ impl Cpu {
         unsafe {
             let vector = |lanes: [u64; 2]| transmute::<[u64; 2], __m128i>(lanes);
             let lowest = |bits| _mm_and_si128(bits, _mm_sub_epi64(_mm_setzero_si128(), bits));
-            let starts = vector(vectors.narrow_starts[(skews[0] + 2 * skews[1]) % 4]);
+            // The mask shows that no shift is out of range, which saves the compiler's test for it.
+            let starts = vector(SKEWS[(skews[0] + 2 * skews[1]) % 4]);
+            let starts = _mm_and_si128(starts, vector([4; 2]));
             let everywhere = vector([vectors.lows[0].wrapping_mul(fingerprint.into()); 2]);
             let mut differences = _mm_srlv_epi64(vector(windows), starts);
             if verb == Verb::Take {

@@ -14,7 +14,7 @@ pub struct AnyWidth<T>(pub T);
 
 impl<K: Task> JobMut for AnyWidth<K> {
     type Output = K::Output;
-    const IS_LONG: bool = false;
+    const LEVEL: arch::Level = K::LEVEL;
 
     #[inline(always)]
     fn run(self, table: impl TableMut) -> K::Output {

@@ -3,7 +3,7 @@
 use super::{Cells, CellsMut, Survey};
 use crate::SLOTS;
 use crate::arch::{self, Cpu, Level};
-use crate::compat::{cold_path, nth_chunk, nth_chunk_mut};
+use crate::compat::{chunks, chunks_mut, cold_path};
 use crate::geometry::EMPTY;
 use crate::table::{Slot, Slots};
 use crate::window::clock::Sweep;
@@ -16,7 +16,7 @@ type Bucket = [u8; 2 * SLOTS];
 
 #[inline(always)]
 fn bucket_of(bytes: &[u8], bucket: u32) -> &Bucket {
-    nth_chunk(bytes, bucket as usize).unwrap_or_else(|| {
+    chunks(bytes).get(bucket as usize).unwrap_or_else(|| {
         cold_path();
         &[0; 2 * SLOTS]
     })
@@ -24,7 +24,13 @@ fn bucket_of(bytes: &[u8], bucket: u32) -> &Bucket {
 
 #[inline(always)]
 fn lane(bucket: &Bucket, index: usize) -> Entry {
-    nth_chunk(bucket, index % SLOTS).map_or(EMPTY, |&lane| u16::from_le_bytes(lane).into())
+    u16::from_le_bytes(chunks(bucket)[index % SLOTS]).into()
+}
+
+/// A bucket with the low 16 bits of this in each lane.
+#[inline(always)]
+fn everywhere(entry: Entry) -> u64 {
+    u64::from(entry as u16) * 0x0001_0001_0001_0001
 }
 
 /// Surveys one bucket slot by slot. The free slots are the low byte, and the found one is above.
@@ -80,10 +86,25 @@ impl<B: AsRef<[u8]>> Cells for Lanes<B> {
             expired,
             #[inline(always)]
             |mask, wanted| {
-                let mask = u64::from(mask as u16) * 0x0001_0001_0001_0001;
+                let mask = everywhere(mask);
                 Cpu::BASELINE.equal_lanes([[first & mask, 0], [second & mask, 0]], 16, wanted)
             },
         )
+    }
+
+    #[inline(always)]
+    fn have_room<const N: usize>(&self, buckets: &[u32; N], expired: Stamp, roomy: &mut [bool; N]) {
+        let mut words = arch::Gathered::<1, N>::NEW;
+        let Some(words) = words.fill(self.0.as_ref(), 8, |n| buckets[n] as usize * 8) else {
+            return;
+        };
+        for (n, &[entries]) in words.iter().enumerate() {
+            // Subtracting one sets the top bit of a lane that was zero.
+            let ages = (entries ^ everywhere(expired.get())) & everywhere(STAMP_MASK);
+            let marks =
+                entries.wrapping_sub(everywhere(1)) & !entries | ages.wrapping_sub(everywhere(1));
+            roomy[n] = marks & everywhere(1 << 15) != 0;
+        }
     }
 
     #[inline(always)]
@@ -95,21 +116,20 @@ impl<B: AsRef<[u8]>> Cells for Lanes<B> {
 impl CellsMut for Lanes<&mut [u8]> {
     #[inline(always)]
     fn set(&mut self, slot: Slot, entry: Entry) {
-        let bucket: Option<&mut Bucket> = nth_chunk_mut(self.0, slot.bucket as usize);
-        let Some(bucket) = bucket else { return cold_path() };
-        let start = 2 * (usize::from(slot.index) % SLOTS);
-        [bucket[start], bucket[start + 1]] = (entry as u16).to_le_bytes();
+        let buckets: &mut [Bucket] = chunks_mut(self.0);
+        let Some(bucket) = buckets.get_mut(slot.bucket as usize) else { return cold_path() };
+        chunks_mut(bucket)[usize::from(slot.index) % SLOTS] = (entry as u16).to_le_bytes();
     }
 
     #[inline(always)]
     fn sweep(&mut self, sweep: Sweep) {
-        let offset = |bucket: u32| bucket as usize * size_of::<Bucket>();
-        let part = self.0.get_mut(offset(sweep.buckets.start)..offset(sweep.buckets.end));
-        for lane in part.unwrap_or_default().chunks_exact_mut(2) {
-            let entry = u16::from_le_bytes([lane[0], lane[1]]);
+        let buckets: &mut [Bucket] = chunks_mut(self.0);
+        let part = buckets.get_mut(sweep.buckets.start as usize..sweep.buckets.end as usize);
+        for lane in chunks_mut(part.unwrap_or_default().as_flattened_mut()) {
+            let entry = u16::from_le_bytes(*lane);
             // Storing every lane vectorises, and skipping most is quicker without vectors.
             if arch::HAS_WIDE_WORDS || sweep.empties(entry) {
-                [lane[0], lane[1]] = if sweep.empties(entry) { 0 } else { entry }.to_le_bytes();
+                *lane = if sweep.empties(entry) { 0 } else { entry }.to_le_bytes();
             }
         }
     }

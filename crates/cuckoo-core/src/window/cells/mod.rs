@@ -11,6 +11,7 @@ use lanes::Lanes;
 
 use super::clock::Sweep;
 use super::entry::{Entry, STAMP_MASK, Stamp};
+use crate::arch::Level;
 use crate::filter::{Storage, StorageMut};
 use crate::geometry::{EMPTY, Spot};
 use crate::table::{Slot, Slots, TableMut};
@@ -48,6 +49,20 @@ pub trait Cells {
     fn entries(&self, buckets: [u32; 2]) -> [Entry; 2 * SLOTS];
     fn survey(&self, buckets: [u32; 2], unstamped: Entry, expired: Stamp) -> Survey;
     fn prefetch(&self, bucket: u32);
+
+    #[inline(always)]
+    fn bucket(&self, bucket: u32) -> [Entry; SLOTS] {
+        let [a, b, c, d, ..] = self.entries([bucket; 2]);
+        [a, b, c, d]
+    }
+
+    /// Notes which of many buckets have a slot that is empty or expired.
+    #[inline(always)]
+    fn have_room<const N: usize>(&self, buckets: &[u32; N], expired: Stamp, roomy: &mut [bool; N]) {
+        for (roomy, &bucket) in roomy.iter_mut().zip(buckets) {
+            *roomy = !self.survey([bucket; 2], EMPTY, expired).free.is_empty();
+        }
+    }
 }
 
 /// [`Cells`] that can be changed.
@@ -59,6 +74,9 @@ pub trait CellsMut: Cells {
 /// Work on either form of cells. This is a trait because a closure cannot be generic.
 pub trait Task {
     type Output;
+
+    /// As for a [`JobMut`](crate::table::JobMut).
+    const LEVEL: Level = Level::Avx2;
 
     fn run(self, cells: impl CellsMut) -> Self::Output;
 }
@@ -98,9 +116,10 @@ pub fn at_length<K: Task>(storage: &mut impl BucketsMut, task: K) -> K::Output {
         return storage.open().0.run_mut(AnyWidth(task));
     }
     let lanes = Lanes(storage.as_mut());
-    arch::with_vectors(
+    arch::at_level!(
+        K::LEVEL,
         #[inline(always)]
-        move |_| task.run(lanes),
+        move |_| task.run(lanes)
     )
 }
 
