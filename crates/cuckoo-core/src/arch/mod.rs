@@ -49,11 +49,11 @@ pub fn set_bits(mut mask: u64) -> impl Iterator<Item = usize> {
     })
 }
 
-/// Room for the windows of `N` buckets, as little-endian words. It starts out uninitialised,
-/// because clearing it would take half as long as filling it.
-pub struct Gathered<const WORDS: usize, const N: usize>(Aligned<[MaybeUninit<[u64; WORDS]>; N]>);
+/// Room for the windows of `N` buckets, each of `LEN` bytes or padded to that. It starts out
+/// uninitialised, because clearing it would take half as long as filling it.
+pub struct Gathered<const LEN: usize, const N: usize>(Aligned<[MaybeUninit<[u8; LEN]>; N]>);
 
-impl<const WORDS: usize, const N: usize> Gathered<WORDS, N> {
+impl<const LEN: usize, const N: usize> Gathered<LEN, N> {
     pub const NEW: Self = Self(Aligned([const { MaybeUninit::uninit() }; N]));
 
     /// Copies the `len` bytes at each `offset`. One check of the highest offset serves all, where
@@ -64,7 +64,7 @@ impl<const WORDS: usize, const N: usize> Gathered<WORDS, N> {
         bytes: &[u8],
         len: usize,
         offset: impl Fn(usize) -> usize,
-    ) -> Option<&[[u64; WORDS]; N]> {
+    ) -> Option<&[[u8; LEN]; N]> {
         let (mut offsets, mut highest) = (Aligned([0; N]), 0);
         for i in 0..N {
             offsets.0[i] = offset(i);
@@ -75,10 +75,8 @@ impl<const WORDS: usize, const N: usize> Gathered<WORDS, N> {
         }
         for (&offset, out) in offsets.0.iter().zip(&mut self.0.0) {
             // SAFETY: `offset + len` is at most `highest + len`, which is within `bytes`.
-            let (window, mut words) =
-                (unsafe { bytes.get_unchecked(offset..offset + len) }, [[0; 8]; WORDS]);
-            copy_prefix(words.as_flattened_mut(), window);
-            out.write(words.map(u64::from_le_bytes));
+            let window = unsafe { bytes.get_unchecked(offset..offset + len) };
+            copy_prefix(out.write([0; LEN]), window);
         }
         // SAFETY: the loop has written all `N`, and `MaybeUninit` has the layout of its content.
         Some(unsafe { &*self.0.0.as_ptr().cast() })

@@ -41,24 +41,24 @@ impl<W: Width> SideBySide<W> {
         roomy: &mut [bool; N],
     ) {
         if Words::<W>::WINDOW <= 8 {
-            self.have_room_in::<1, N>(bytes, buckets, roomy)
+            self.have_room_in::<8, N>(bytes, buckets, roomy)
         } else {
-            self.have_room_in::<2, N>(bytes, buckets, roomy)
+            self.have_room_in::<16, N>(bytes, buckets, roomy)
         };
     }
 
     #[inline(always)]
-    fn have_room_in<const WORDS: usize, const N: usize>(
+    fn have_room_in<const LEN: usize, const N: usize>(
         &self,
         bytes: &[u8],
         buckets: &[u32; N],
         roomy: &mut [bool; N],
     ) -> Option<()> {
-        let mut windows = Gathered::<WORDS, N>::NEW;
+        let mut windows = Gathered::<LEN, N>::NEW;
         let windows = windows
             .fill(bytes, Words::<W>::WINDOW, |i| self.words.packing.place(buckets[i]).offset())?;
         for n in 0..N {
-            roomy[n] = Found::any(&self.words.find(self.halves(windows[n]), buckets[n], EMPTY));
+            roomy[n] = Found::any(&self.words.find(self.halves(&windows[n]), buckets[n], EMPTY));
         }
         Some(())
     }
@@ -99,31 +99,31 @@ impl<W: Width> SideBySide<W> {
         each: impl FnMut(usize, [Found; 4]),
     ) {
         if Words::<W>::WINDOW <= 8 {
-            self.search_words::<1, N>(bytes, spots, verb, each)
+            self.search_in::<8, N>(bytes, spots, verb, each)
         } else {
-            self.search_words::<2, N>(bytes, spots, verb, each)
+            self.search_in::<16, N>(bytes, spots, verb, each)
         };
     }
 
     #[inline(always)]
-    fn search_words<const WORDS: usize, const N: usize>(
+    fn search_in<const LEN: usize, const N: usize>(
         &self,
         bytes: &[u8],
         spots: &Spots<N>,
         verb: Verb,
         mut each: impl FnMut(usize, [Found; 4]),
     ) -> Option<()> {
-        let (mut firsts, mut seconds) = (Gathered::<WORDS, N>::NEW, Gathered::NEW);
+        let (mut firsts, mut seconds) = (Gathered::<LEN, N>::NEW, Gathered::NEW);
         let firsts = firsts.fill(bytes, Words::<W>::WINDOW, |i| {
             self.words.packing.place(spots.firsts[i]).offset()
         })?;
-        let seconds: &[[u64; WORDS]; N] = seconds.fill(bytes, Words::<W>::WINDOW, |i| {
+        let seconds: &[[u8; LEN]; N] = seconds.fill(bytes, Words::<W>::WINDOW, |i| {
             self.words.packing.place(spots.seconds[i]).offset()
         })?;
         for i in 0..N {
             let wanted = verb.old_and_new(spots.fingerprints[i])[0];
-            let [a, b] = self.words.find(self.halves(firsts[i]), spots.firsts[i], wanted);
-            let [c, d] = self.words.find(self.halves(seconds[i]), spots.seconds[i], wanted);
+            let [a, b] = self.words.find(self.halves(&firsts[i]), spots.firsts[i], wanted);
+            let [c, d] = self.words.find(self.halves(&seconds[i]), spots.seconds[i], wanted);
             each(i, [a, b, c, d]);
         }
         Some(())
@@ -131,10 +131,11 @@ impl<W: Width> SideBySide<W> {
 
     /// The words of a bucket's halves, from those of its window.
     #[inline(always)]
-    fn halves<const WORDS: usize>(&self, window: [u64; WORDS]) -> [u64; 2] {
-        let (first, last, skipped) =
-            (window[0], window[WORDS - 1], 8 * self.words.packing.lead % 64);
-        if WORDS == 1 { [first; 2] } else { [first >> skipped | last << 1 << (63 - skipped), last] }
+    fn halves<const LEN: usize>(&self, window: &[u8; LEN]) -> [u64; 2] {
+        let (first, last) = (read_word(window, 0), read_word(window, LEN - 8));
+        // Shifts vectorise, where a load from the middle of the window would not.
+        let skipped = 8 * self.words.packing.lead % 64;
+        if LEN == 8 { [first; 2] } else { [first >> skipped | last << 1 << (63 - skipped), last] }
     }
 }
 

@@ -94,11 +94,12 @@ impl<B: AsRef<[u8]>> Cells for Lanes<B> {
 
     #[inline(always)]
     fn have_room<const N: usize>(&self, buckets: &[u32; N], expired: Stamp, roomy: &mut [bool; N]) {
-        let mut words = arch::Gathered::<1, N>::NEW;
+        let mut words = arch::Gathered::<8, N>::NEW;
         let Some(words) = words.fill(self.0.as_ref(), 8, |n| buckets[n] as usize * 8) else {
             return;
         };
-        for (n, &[entries]) in words.iter().enumerate() {
+        for (n, &bucket) in words.iter().enumerate() {
+            let entries = u64::from_le_bytes(bucket);
             // Subtracting one sets the top bit of a lane that was zero.
             let ages = (entries ^ everywhere(expired.get())) & everywhere(STAMP_MASK);
             let marks =
