@@ -67,8 +67,8 @@ pub enum Error {
     /// The filter cannot be doubled any further.
     #[error("the filter has reached its growth limit")]
     GrowthLimit,
-    /// A growable filter that is mostly empty has no room for the key, and would have none if it
-    /// were larger.
+    /// Copies of keys fill this key's buckets, in a growable filter that is mostly empty. Growing
+    /// would not help.
     #[error(
         "repeated or unmixed keys crowd a few buckets, so growing would not help: add repeated \
          keys with `insert_if_absent`, and pass only well-mixed values as `Hashed`"

@@ -25,13 +25,21 @@
 //! | [`WindowFilter`], [`BufferWindow`] | inline or in borrowed bytes, and forgets old keys | |
 //! | [`HeapWindow`] | on the heap, and forgets old keys | `alloc` |
 //!
-//! A verb has the same shape on all of them, and [`Builder`] makes those on the heap.
+//! They share most of their methods, and [`Builder`] makes those on the heap. [`paged`] reads a
+//! stored filter a little at a time, [`patch`] updates one, and [`kind`] is for domains and
+//! addresses.
+//!
+//! # Words
+//!
+//! A filter keeps a few bits of each key, its *fingerprint*, in one of two *buckets* of four
+//! *slots*. If both are full, an insert *kicks* a stored fingerprint to that one's other bucket,
+//! and so on. An *image* is a stored filter: a header and the table, the same on every target.
 //!
 //! # Features
 //!
 //! - `alloc`: filters on the heap, and `String`, `Vec<u8>` and smart pointers as [`Key`]s.
 //! - `std`: also random seeds, huge pages, readers and writers, and paths as keys.
-//! - `fs`: also `load` and `save`.
+//! - `fs`: also `load` and `save`. This needs Rust 1.95, where the rest builds with 1.85.
 //! - `serde`: filters serialise as their images.
 //! - `uuid`: a `Uuid` is a key.
 //! - `embedded-storage`, `embedded-storage-async`: [lookups in flash](paged) that is not mapped.

@@ -19,7 +19,8 @@ const BATCH: usize = 4096;
 /// never crowd it so early, and others would crowd the doubled one just the same.
 const LEAST_LOAD: f64 = 0.25;
 
-/// A filter that grows, without its keys. Every program that opens images can read what it saves.
+/// A filter that doubles as it fills, and does not need the keys to do so. Every program that opens
+/// images can read what it saves.
 ///
 /// It is one table at every size, so lookups do not slow down and removal stays safe. It starts
 /// with wide fingerprints and spends a bit of each on every doubling, so the error rate holds up
@@ -144,7 +145,7 @@ impl GrowableFilter {
 
     removals!(self => self.0);
 
-    /// How many distinct keys are sure to fit once the filter has grown as far as it can.
+    /// How many distinct keys it is sized for, once it has grown as far as it can.
     pub fn max_capacity(&self) -> usize {
         let buckets = self.params().buckets.saturating_mul(1 << self.doublings().1);
         keys_for_kicks(buckets, self.kick_limit())

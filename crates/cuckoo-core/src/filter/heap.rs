@@ -149,7 +149,8 @@ impl<L: Layout, S: Scheme> HeapFilter<L, S> {
         Ok(())
     }
 
-    /// Records what lookups must know after entries of a [`kind`](crate::kind) have come or gone.
+    /// Tells lookups which depths of wildcard or lengths of prefix the filter now holds. Call it
+    /// after storing [such entries](crate::kind).
     ///
     /// # Errors
     ///

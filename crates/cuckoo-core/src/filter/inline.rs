@@ -14,6 +14,9 @@ use crate::{
 
 /// A filter of `BUCKETS` four-slot buckets, stored inline.
 ///
+/// `L` is the width of a fingerprint, such as [`Fp16`], which sets the error rate. `S` is the
+/// hasher, or another [`Scheme`](crate::Scheme).
+///
 /// [`buckets_for`](crate::buckets_for) gives the count for a number of keys. A new filter is all
 /// zero bytes, so a `static` one lands in `.bss`; [`reset`](Self::reset) seeds it at boot.
 ///
@@ -51,7 +54,8 @@ impl<const BUCKETS: usize, L: FixedLayout, S: FixedScheme> CuckooFilter<BUCKETS,
         Self::with_seed(0)
     }
 
-    /// An empty filter with this seed.
+    /// An empty filter with this seed. It may pass through the stack, so for a large one use a
+    /// `static` and [`reset`](Self::reset).
     // Inlined, or a local filter would pass through the stack twice.
     #[inline(always)]
     pub const fn with_seed(seed: u128) -> Self {

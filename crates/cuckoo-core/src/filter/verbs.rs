@@ -12,7 +12,7 @@ macro_rules! lookups {
         /// `true` for MAYBE and `false` for NO. A key that the filter holds never gets NO, and any
         /// other gets MAYBE at the [`false_positive_rate`](Self::false_positive_rate).
         ///
-        /// It reads two buckets, or two for each probe in a filter of a [`kind`](crate::kind).
+        /// It reads two buckets, and more in a filter with [wildcards or ranges](crate::kind).
         #[inline(always)]
         pub fn contains(&$self, key: impl $crate::Key) -> bool {
             $quick.contains(key)
@@ -51,7 +51,7 @@ macro_rules! lookups {
         }
 
         /// Hashes a key once, for use with every filter of the same hasher, seed and key mode. In a
-        /// filter of a [`kind`](crate::kind), that stands for the key's own entry and no wider one.
+        /// filter of [domains or addresses](crate::kind), it matches no wildcard or range.
         #[inline(always)]
         pub fn hash(&$self, key: impl $crate::Key) -> $crate::Hashed {
             $crate::Hashed($filter.hashing.hash(key))
@@ -95,8 +95,8 @@ macro_rules! facts {
             $self.len() == 0
         }
 
-        /// How many distinct keys are sure to fit this table at its kick limit, and never less than
-        /// [`len`](Self::len). Copies of keys [cost more](crate::keys_for).
+        /// How many distinct keys the table is [sized for](crate::buckets_for) at its kick limit, or
+        /// [`len`](Self::len) if that is more. Copies of keys [cost more](crate::keys_for).
         pub fn capacity(&$self) -> usize {
             $self.params().capacity($self.kick_limit()).max($self.len())
         }
@@ -189,7 +189,8 @@ macro_rules! table {
 /// For a table that does not grow.
 macro_rules! inserts {
     ($self:ident => $filter:expr) => {
-        /// Adds one copy of the key.
+        /// Adds the key. Inserting it again stores another copy, up to eight, and each needs its
+        /// own [`remove`](Self::remove).
         ///
         /// ```
         /// # use cuckoo_core::{CuckooFilter, Full};
@@ -278,7 +279,7 @@ macro_rules! inserts {
         }
 
         /// Replaces the keys, the seed and the key mode with those of `image`. On a shared filter
-        /// this ends the old keys and then adds the new, so a lookup meanwhile may miss both.
+        /// this removes the old keys and then adds the new, so a lookup meanwhile may miss both.
         ///
         /// # Errors
         ///

@@ -14,7 +14,8 @@ pub enum KeyMode {
     Raw = 0,
     /// Every byte counts, as with `Raw`. Tools that read keys from text expect them in hex.
     Hex = 1,
-    /// `Trimmed` in format 1, where the bytes of an integer or an address are trimmed too.
+    /// `Trimmed` in format 1, for readers of release 0.1. An integer or an address stands for its
+    /// bytes, which are trimmed too.
     TrimmedV1 = 2,
     /// `IgnoreCase` in format 1, where those bytes are trimmed and folded too.
     IgnoreCaseV1 = 3,

@@ -72,14 +72,14 @@ impl Builder {
         self
     }
 
-    /// Semi-sorted buckets, which save a bit a key and are slower.
+    /// Compact buckets, also known as semi-sorted. They save a bit a key, and are slower.
     pub fn compact(mut self, compact: bool) -> Self {
         self.params.compact = compact;
         self
     }
 
     /// How many times its first size a growable filter may reach: 16,384 unless given. Each
-    /// doubling that is still to come costs a bit a slot.
+    /// doubling that is still to come costs one bit in every slot.
     pub fn max_growth(self, factor: usize) -> Self {
         Self { doublings: usize::BITS - factor.saturating_sub(1).leading_zeros(), ..self }
     }

@@ -30,7 +30,7 @@ pub struct Params {
     pub buckets: usize,
     /// The width of a fingerprint, from [`MIN_BITS`] to [`MAX_BITS`].
     pub bits: u32,
-    /// Whether buckets are semi-sorted, which saves one bit a slot.
+    /// Whether buckets are compact, which saves one bit in every slot.
     pub compact: bool,
     /// How a hash becomes a fingerprint and two buckets.
     pub placement: Placement,

@@ -9,6 +9,16 @@ use crate::{AnyLayout, AnyScheme, Error, Layout, Params, Scheme};
 
 /// Like [`SharedFilter`](crate::SharedFilter), in borrowed words whose number is chosen at run time.
 ///
+/// ```
+/// use cuckoo_core::{Params, Shared};
+///
+/// let mut words = [const { core::sync::atomic::AtomicU32::new(0) }; 128];
+/// let banned: Shared = Shared::create(&mut words, Params::new(64, 16))?;
+/// banned.try_writer().unwrap().insert("tulip")?;
+/// assert!(banned.contains("tulip"));
+/// # Ok::<(), cuckoo_core::Error>(())
+/// ```
+///
 /// It borrows them exclusively, so no second filter can be made over them:
 ///
 /// ```compile_fail,E0499

@@ -27,7 +27,7 @@ pub trait FixedLayout: Layout + FixedParts {
     /// The width of a fingerprint.
     const BITS: u32;
 
-    /// Whether buckets are semi-sorted.
+    /// Whether buckets are compact.
     const COMPACT: bool;
 }
 

@@ -3,7 +3,7 @@
 //! | form | its slots are |
 //! | --- | --- |
 //! | `Slotwise` | bytes, read one slot at a time |
-//! | `Packed` | the same bytes, searched two buckets at a time |
+//! | `Packed` | the same bytes, searched in `words`, in a vector, or `side_by_side` for many keys |
 //! | `Compact` | either of those, sorted to save a bit each |
 //! | `Atomic` | words that readers load while a writer changes them |
 //!

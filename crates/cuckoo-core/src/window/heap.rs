@@ -31,7 +31,7 @@ pub struct HeapWindow<L: Layout = AnyLayout, S: Scheme = AnyScheme>(
 );
 
 impl Builder {
-    /// Makes a window of the last keys, as many as the builder is for.
+    /// Makes a window that remembers the last `capacity` keys.
     ///
     /// # Errors
     ///
@@ -40,8 +40,8 @@ impl Builder {
         self.build_window_over(Span::Last(self.capacity.try_into().unwrap_or(u32::MAX)))
     }
 
-    /// Makes a window of the keys within so many [ticks](HeapWindow::tick), with room for the
-    /// builder's number of keys in each such span.
+    /// Makes a window that remembers keys for so many [ticks](HeapWindow::tick), with room for
+    /// `capacity` keys in that time.
     ///
     /// # Errors
     ///

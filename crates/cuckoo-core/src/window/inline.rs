@@ -12,7 +12,7 @@ use crate::{Error, Field, FixedLayout, Fp16, KeyHasher, Params, Xxh3};
 /// with no allocation and no clock of its own.
 ///
 /// It remembers the [`Last<N>`](crate::Last) keys, or those [`Within<T>`] of your ticks. A key in
-/// that span always answers MAYBE, and is forgotten a sixth of a span later.
+/// that span always answers MAYBE, and is forgotten at most a sixth of a span later.
 ///
 /// ```
 /// use cuckoo_core::{Last, WindowFilter, window_buckets_for};

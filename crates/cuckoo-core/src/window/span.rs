@@ -4,7 +4,8 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum Span {
-    /// While it is among so many of the last keys that were accepted, repeats included.
+    /// Until this many more keys have been recorded. `insert` counts repeats, and
+    /// `insert_if_absent` does not.
     Last(u32),
     /// For so many of the caller's ticks.
     Within(u32),
