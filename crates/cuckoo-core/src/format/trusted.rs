@@ -13,8 +13,8 @@ impl<B: AsRef<[u8]>, L: Layout, S: Scheme> Filter<Image<B, L, S::Geometry>, S> {
 }
 
 impl<'a> FilterRef<'a> {
-    /// Like [`open`](Self::open), but it trusts the table and does not read it, so it takes no time
-    /// whatever the size. This is for an image that has been opened or
+    /// Like [`open`](Self::open), but it trusts the table and does not read it, so its time does
+    /// not depend on the size. This is for an image that has been opened or
     /// [verified](crate::paged::Verifier) before: damage since then can turn a MAYBE into a NO.
     ///
     /// # Errors

@@ -89,6 +89,14 @@ impl<T: Table> Table for Compact<T> {
         self.decode(self.fields_of(bucket))
     }
 
+    /// Free slots come last, so only the last can tell whether there is one.
+    #[inline(always)]
+    fn have_room<const N: usize>(&self, buckets: &[u32; N], roomy: &mut [bool; N]) {
+        for (roomy, &bucket) in roomy.iter_mut().zip(buckets) {
+            *roomy = self.bucket(bucket)[SLOTS - 1] == EMPTY;
+        }
+    }
+
     #[inline(always)]
     fn matches(&self, buckets: [u32; 2], wanted: Fingerprint) -> Slots {
         Slots(self.fields.cpu().equal(self.residents(buckets), wanted))
@@ -143,7 +151,8 @@ impl<T: TableMut> Compact<T> {
     fn replace(&mut self, bucket: u32, old: Fingerprint, new: Fingerprint) -> Option<u8> {
         let fields = self.fields_of(bucket);
         let [a, b, c, d] = self.decode(fields);
-        if !((a == old) | (b == old) | (c == old) | (d == old)) {
+        // Four comparisons would become four branches, of which any may be taken.
+        if (a ^ old).min(b ^ old).min((c ^ old).min(d ^ old)) != 0 {
             cold_path();
             return None;
         }

@@ -30,7 +30,7 @@ use crate::{Error, Field, FixedLayout, Fp16, KeyHasher, Params, Xxh3};
 /// ```
 ///
 /// Three bits of each slot are its age, so the error rate is under 0.1% with [`Fp16`], 1.4% with
-/// [`Fp12`](crate::Fp12), and 1.4e-8 with [`Fp32`](crate::Fp32). A new window is all zero bytes, so
+/// [`Fp12`](crate::Fp12), and 1.3e-8 with [`Fp32`](crate::Fp32). A new window is all zero bytes, so
 /// a `static` one lands in `.bss`; [`reset`](Self::reset) seeds it at boot.
 ///
 /// A table that is too small for its count fails to compile:
