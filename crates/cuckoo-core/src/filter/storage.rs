@@ -64,6 +64,15 @@ impl<B: AsRef<[u8]>, L: Layout, G: Geometry> Image<B, L, G> {
     }
 }
 
+impl<B: AsMut<[u8]>, L, G> Image<B, L, G> {
+    /// Writes the header, and returns the whole image.
+    pub(crate) fn seal(&mut self, header: &[u8; HEADER_LEN]) -> &[u8] {
+        let image = self.buffer.as_mut().get_mut(..self.end).unwrap_or_default();
+        copy_prefix(image, header);
+        image
+    }
+}
+
 impl<B: AsRef<[u8]>, L, G> AsRef<[u8]> for Image<B, L, G> {
     #[inline]
     fn as_ref(&self) -> &[u8] {

@@ -6,7 +6,7 @@ use super::crc::crc32;
 use crate::filter::{Filter, Image, Storage};
 use crate::geometry::{EMPTY, Geometry};
 use crate::key::FilterHashing;
-use crate::table::{Job, Table, copy_prefix};
+use crate::table::{Job, Table};
 use crate::{Error, Field, Header, Layout, Params, SLOTS, Scheme};
 
 impl<B: AsRef<[u8]>, L: Layout, S: Scheme> Filter<Image<B, L, S::Geometry>, S> {
@@ -27,10 +27,8 @@ impl<B: AsRef<[u8]>, L: Layout, S: Scheme> Filter<Image<B, L, S::Geometry>, S> {
     where
         B: AsMut<[u8]>,
     {
-        let (header, end) = (self.header().to_bytes(), self.storage.end);
-        let image = self.storage.buffer.as_mut().get_mut(..end).unwrap_or_default();
-        copy_prefix(image, &header);
-        image
+        let header = self.header().to_bytes();
+        self.storage.seal(&header)
     }
 }
 

@@ -7,23 +7,54 @@ use core::marker::PhantomData;
 use serde::de::{self, DeserializeSeed, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::filter::{Filter, StorageMut};
+use crate::filter::{Filter, Storage, StorageMut};
 use crate::{
     BufferFilter, CuckooFilter, Error, FilterRef, FixedLayout, FixedScheme, HEADER_LEN, Header,
-    Layout, Params, Scheme,
+    Layout, Scheme,
 };
 
+/// What serialises as a header and a table: a filter or a window.
+pub(crate) trait Stored {
+    fn table_mut(&mut self) -> &mut [u8];
+
+    /// Checks the table that has just been read, against its `header`.
+    fn adopt(&mut self, header: &[u8]) -> Result<(), Error>;
+
+    fn clear(&mut self);
+}
+
+impl<T: StorageMut + AsRef<[u8]> + AsMut<[u8]>, S: Scheme> Stored for Filter<T, S> {
+    fn table_mut(&mut self) -> &mut [u8] {
+        self.storage.as_mut()
+    }
+
+    fn adopt(&mut self, header: &[u8]) -> Result<(), Error> {
+        self.adopt_table(&Header::parse(header)?)
+    }
+
+    fn clear(&mut self) {
+        self.clear();
+    }
+}
+
+impl<T: Storage + AsRef<[u8]>, S: Scheme> Serialize for Filter<T, S> {
+    fn serialize<Z: Serializer>(&self, serializer: Z) -> Result<Z::Ok, Z::Error> {
+        write_pair(&self.header().to_bytes(), self.storage.as_ref(), serializer)
+    }
+}
+
+/// Serialises public types as what they wrap.
 macro_rules! serialize {
     ($($(#[$attribute:meta])* [$($generics:tt)*] $type:ty;)+) => {$(
         $(#[$attribute])*
         impl<$($generics)*> Serialize for $type {
             fn serialize<Z: Serializer>(&self, serializer: Z) -> Result<Z::Ok, Z::Error> {
-                let header = self.0.header().to_bytes();
-                (Bytes(&header), Bytes(self.0.storage.as_ref())).serialize(serializer)
+                self.0.serialize(serializer)
             }
         }
     )+};
 }
+pub(crate) use serialize;
 
 serialize! {
     [const BUCKETS: usize, L: FixedLayout, S: FixedScheme] CuckooFilter<BUCKETS, L, S>;
@@ -54,16 +85,17 @@ impl<'de, const BUCKETS: usize, L: FixedLayout, S: FixedScheme> DeserializeSeed<
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
         let filter = &mut self.0;
-        let adopt = |params: &Params| filter.adopt_params(params).map(|()| filter);
-        deserializer.deserialize_tuple(2, Pair::<_, _, S>::new(adopt)).map(drop)
+        let adopt =
+            |header: &[u8]| filter.adopt_params(&Header::parse(header)?.params).map(|()| filter);
+        read_pair::<Filter<_, S>, _, _>(deserializer, adopt).map(drop)
     }
 }
 
 #[cfg(feature = "alloc")]
 impl<'de, L: Layout, S: Scheme> Deserialize<'de> for crate::HeapFilter<L, S> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let allocate = |params: &Params| Self::from_params(*params).map(|filter| filter.0);
-        deserializer.deserialize_tuple(2, Pair::<_, _, S>::new(allocate)).map(Self)
+        let allocate = |header: &[u8]| Ok(Self::from_params(Header::parse(header)?.params)?.0);
+        read_pair::<Filter<_, S>, _, _>(deserializer, allocate).map(Self)
     }
 }
 
@@ -89,7 +121,15 @@ impl<'de, L: Layout, S: Scheme> Deserialize<'de> for crate::SharedHeapFilter<L, 
     }
 }
 
-pub(crate) struct Bytes<'a>(pub &'a [u8]);
+pub(crate) fn write_pair<Z: Serializer>(
+    header: &[u8],
+    table: &[u8],
+    serializer: Z,
+) -> Result<Z::Ok, Z::Error> {
+    (Bytes(header), Bytes(table)).serialize(serializer)
+}
+
+struct Bytes<'a>(&'a [u8]);
 
 impl Serialize for Bytes<'_> {
     fn serialize<Z: Serializer>(&self, serializer: Z) -> Result<Z::Ok, Z::Error> {
@@ -97,21 +137,18 @@ impl Serialize for Bytes<'_> {
     }
 }
 
-/// Reads the header, has `F` find a filter for it, and reads the table straight into that.
-struct Pair<F, T, S>(F, PhantomData<(T, S)>);
-
-impl<F, T, S> Pair<F, T, S> {
-    fn new(find: F) -> Self {
-        Self(find, PhantomData)
-    }
+/// Reads the header, lets `find` pick a filter for it, and reads the table straight into that.
+pub(crate) fn read_pair<'de, T: Stored, V: BorrowMut<T>, D: Deserializer<'de>>(
+    deserializer: D,
+    find: impl FnOnce(&[u8]) -> Result<V, Error>,
+) -> Result<V, D::Error> {
+    deserializer.deserialize_tuple(2, Pair(find, PhantomData::<T>))
 }
 
-impl<'de, F, T, S, V> Visitor<'de> for Pair<F, T, S>
-where
-    F: FnOnce(&Params) -> Result<V, Error>,
-    T: StorageMut + AsRef<[u8]> + AsMut<[u8]>,
-    S: Scheme,
-    V: BorrowMut<Filter<T, S>>,
+struct Pair<F, T>(F, PhantomData<T>);
+
+impl<'de, F: FnOnce(&[u8]) -> Result<V, Error>, T: Stored, V: BorrowMut<T>> Visitor<'de>
+    for Pair<F, T>
 {
     type Value = V;
 
@@ -122,19 +159,18 @@ where
     fn visit_seq<A: SeqAccess<'de>>(self, mut pair: A) -> Result<V, A::Error> {
         let mut header = [0; HEADER_LEN];
         pair.next_element_seed(Fill(&mut header))?.ok_or(de::Error::missing_field("header"))?;
-        let header = Header::parse(&header).map_err(de::Error::custom)?;
-        let mut found = self.0(&header.params).map_err(de::Error::custom)?;
+        let mut found = self.0(&header).map_err(de::Error::custom)?;
         let filter = found.borrow_mut();
-        pair.next_element_seed(Fill(filter.storage.as_mut()))
+        pair.next_element_seed(Fill(filter.table_mut()))
             .and_then(|table| table.ok_or(de::Error::missing_field("table")))
-            .and_then(|()| filter.adopt_table(&header).map_err(de::Error::custom))
+            .and_then(|()| filter.adopt(&header).map_err(de::Error::custom))
             .inspect_err(|_| filter.clear())?;
         Ok(found)
     }
 }
 
 /// Reads a byte string of exactly this slice's length into it.
-pub(crate) struct Fill<'a>(pub &'a mut [u8]);
+struct Fill<'a>(&'a mut [u8]);
 
 impl<'de> DeserializeSeed<'de> for Fill<'_> {
     type Value = ();

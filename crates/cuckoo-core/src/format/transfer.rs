@@ -37,7 +37,7 @@ impl<T: StorageMut, S: Scheme> Filter<T, S> {
     }
 
     /// Takes on a seed and a key mode, if all other parameters are the filter's own.
-    pub(super) fn adopt_params(&mut self, params: &Params) -> Result<(), Error> {
+    pub(crate) fn adopt_params(&mut self, params: &Params) -> Result<(), Error> {
         self.set_hashing(hashing_to_adopt(&self.params(), params)?);
         Ok(())
     }

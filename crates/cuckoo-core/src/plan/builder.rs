@@ -25,12 +25,12 @@ pub const DEFAULT_ERROR_RATE: f64 = 0.001;
 #[must_use]
 pub struct Builder {
     pub(crate) capacity: usize,
-    pub(crate) error_rate: f64,
+    pub(super) error_rate: f64,
     pub(crate) kick_limit: u16,
     #[cfg_attr(not(feature = "alloc"), allow(dead_code))]
     doublings: u32,
     /// All but the size and the width, which follow from the rest.
-    pub(crate) params: Params,
+    pub(super) params: Params,
 }
 
 impl Builder {

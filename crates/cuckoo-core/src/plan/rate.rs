@@ -25,7 +25,7 @@ impl Params {
         Ok(Self { bits: self.narrowest_bits(error_rate, FULL_LOAD)?, ..self })
     }
 
-    pub(crate) fn narrowest_bits(self, error_rate: f64, load: f64) -> Result<u32, Error> {
+    pub(super) fn narrowest_bits(self, error_rate: f64, load: f64) -> Result<u32, Error> {
         let per_bucket = SLOTS as f64 * load;
         let meets = |params: Self| {
             error_rate < 1.0

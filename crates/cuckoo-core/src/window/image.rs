@@ -15,7 +15,6 @@ use crate::filter::{Filter, Image};
 use crate::geometry::{EMPTY, Standard};
 use crate::key::FilterHashing;
 use crate::kind::Detail;
-use crate::table::copy_prefix;
 use crate::{Error, Field, HEADER_LEN, Header, Layout, MIN_BITS, Params, Placement, Scheme};
 
 /// A window in an image, which the buffer `B` holds.
@@ -60,10 +59,8 @@ impl<B: AsRef<[u8]>, L: Layout, S: Scheme> InImage<B, L, S> {
     where
         B: AsMut<[u8]>,
     {
-        let (header, storage) = (self.header(), &mut self.filter.storage);
-        let image = storage.buffer.as_mut().get_mut(..storage.end).unwrap_or_default();
-        copy_prefix(image, &header);
-        image
+        let header = self.header();
+        self.filter.storage.seal(&header)
     }
 }
 
@@ -114,11 +111,10 @@ impl<T: BucketsMut, S: Scheme, P: HasSpan> Window<T, S, P> {
 
     /// Takes on a seed, a key mode and a clock, if all else is the window's own.
     pub(super) fn adopt_heading(&mut self, heading: &Heading) -> Result<(), Error> {
-        let params @ Params { seed, key_mode, .. } = heading.header.params;
-        check(&params, heading.span)?;
+        check(&heading.header.params, heading.span)?;
         same(Field::Span, self.span.get(), heading.span)?;
-        Params { seed, key_mode, ..self.filter.params() }.ensure_same(&params)?;
-        (self.filter.hashing, self.clock) = (FilterHashing::new(&params)?, heading.clock);
+        self.filter.adopt_params(&heading.header.params)?;
+        self.clock = heading.clock;
         Ok(())
     }
 }
