@@ -52,12 +52,23 @@ impl Batch<'_, '_> {
 
     /// Passes each value that may be a key to `read`, and takes its mark if it is none.
     #[inline(always)]
-    pub fn read_keys(&mut self, mut read: impl FnMut(usize, &[u8]) -> Result<(), Mark>) {
-        for (index, (value, mark)) in self.values.iter().zip(&mut *self.marks).enumerate() {
-            if mark.is_key()
-                && let Err(other) = read(index, value)
+    pub fn read_keys(&mut self, read: impl FnMut(usize, &[u8]) -> Result<(), Mark>) {
+        self.read_keys_at(0..self.lines.len(), read);
+    }
+
+    /// The same, for the lines with these indices.
+    #[inline(always)]
+    pub fn read_keys_at(
+        &mut self,
+        indices: impl Iterator<Item = usize>,
+        mut read: impl FnMut(usize, &[u8]) -> Result<(), Mark>,
+    ) {
+        let (values, marks) = (&*self.values, &mut *self.marks);
+        for index in indices {
+            if marks[index].is_key()
+                && let Err(other) = read(index, values[index])
             {
-                *mark = other;
+                marks[index] = other;
             }
         }
     }

@@ -3,12 +3,16 @@
 //! A search for each line's end would mispredict its length. So the ends of a whole batch are
 //! found first, 64 bytes at a time and almost without branches.
 
-use memchr::{memchr2, memrchr2};
+use std::mem;
+
+use memchr::{memchr2, memchr3, memrchr2};
 
 use super::search::{STRIDE, matches};
 
 /// A batch has at most this many lines.
 const BATCH: usize = 2048;
+
+pub const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// What ends a line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,6 +49,7 @@ pub struct Lines<'a> {
     ends: LineEnds,
     /// Where the CRs and LFs are that end no line, in order.
     quoted_ends: &'a [usize],
+    is_plain: bool,
     /// Where the next line starts.
     start: usize,
     /// Where the search for ends goes on.
@@ -53,7 +58,13 @@ pub struct Lines<'a> {
 
 impl<'a> Lines<'a> {
     pub fn new(text: &'a [u8], ends: LineEnds, quoted_ends: &'a [usize]) -> Self {
-        Self { text, ends, quoted_ends, start: 0, searched: 0 }
+        let is_plain = memchr3(b'\r', 0, BYTE_ORDER_MARK[0], text).is_none();
+        Self { text, ends, quoted_ends, is_plain, start: 0, searched: 0 }
+    }
+
+    /// Whether the text surely has no CR, NUL or byte-order mark, which spares each line the tests.
+    pub fn is_plain(&self) -> bool {
+        self.is_plain
     }
 
     /// Replaces `lines` with the next batch, and returns `false` at the end.
@@ -61,12 +72,22 @@ impl<'a> Lines<'a> {
         let (text, mut start) = (self.text, self.start);
         let (mut ends, mut found) = ([0; BATCH], 0);
         while found == 0 && self.searched < text.len() {
-            found = self.find_ends(&mut ends);
+            found = if self.is_plain {
+                self.find_ends(*b"\n", &mut ends)
+            } else {
+                self.find_ends(self.ends.bytes(), &mut ends)
+            };
             if !self.quoted_ends.is_empty() {
                 found = self.drop_quoted(&mut ends[..found]);
             }
         }
         lines.clear();
+        if self.is_plain && found > 0 {
+            let line = move |&end: &usize| &text[mem::replace(&mut start, end + 1)..end];
+            lines.extend(ends[..found].iter().map(line));
+            self.start = ends[found - 1] + 1;
+            return true;
+        }
         lines.reserve(found);
         for &end in &ends[..found] {
             let line = &text[start..end];
@@ -82,12 +103,12 @@ impl<'a> Lines<'a> {
         if self.ends == LineEnds::Lf {
             lines.iter_mut().for_each(|line| *line = without_end(line));
         }
-        std::mem::replace(&mut self.start, start) != start
+        mem::replace(&mut self.start, start) != start
     }
 
     /// Notes where the next ends are, and counts them.
-    fn find_ends(&mut self, ends: &mut [usize; BATCH]) -> usize {
-        let (mut at, mut found, wanted) = (self.searched, 0, self.ends.bytes());
+    fn find_ends<const N: usize>(&mut self, wanted: [u8; N], ends: &mut [usize; BATCH]) -> usize {
+        let (mut at, mut found) = (self.searched, 0);
         while found < BATCH - STRIDE && at < self.text.len() {
             let mut mask = matches(&self.text[at..], wanted);
             // Most strides have at most two, so that this loop's exit is predicted.
@@ -125,7 +146,7 @@ impl<'a> Lines<'a> {
 /// Joining files with `cat` leaves their byte-order marks at the starts of lines.
 #[inline(always)]
 pub fn without_mark(line: &[u8]) -> &[u8] {
-    line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line)
+    line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(line)
 }
 
 #[inline(always)]

@@ -6,6 +6,7 @@
 use memchr::{memchr, memrchr2};
 
 use super::field::QUOTE;
+use super::lines::BYTE_ORDER_MARK;
 use super::search::Line;
 
 /// The longest record that spans lines.
@@ -22,7 +23,7 @@ pub fn find(text: &[u8], delimiter: u8, is_last: bool, quoted_ends: &mut Vec<usi
     while at < text.len() {
         let before = &text[..at];
         let opens = is_edge(before.iter().rev().find(|byte| !is_padding(byte)))
-            || before.ends_with("\u{feff}".as_bytes());
+            || before.ends_with(BYTE_ORDER_MARK);
         let mut next = at + 1;
         if opens {
             let known = quoted_ends.len();

@@ -165,9 +165,9 @@ impl Chunk {
         let (mut lines, mut marks) = (Vec::new(), Vec::new());
         for part in &self.parts {
             let text = &self.block.text()[part.text.clone()];
-            let has_nul = memchr(0, text).is_some();
-            let has_cr = self.is_line_by_line && memchr(b'\r', text).is_some();
             let mut rest = Lines::new(text, ends, &part.quoted_ends);
+            let has = |byte| !rest.is_plain() && memchr(byte, text).is_some();
+            let (has_nul, has_cr) = (has(0), self.is_line_by_line && has(b'\r'));
             while rest.next_batch(&mut lines) {
                 let mut unescaped = Vec::new();
                 let mut values = part.values(&lines, text, &mut marks, &mut unescaped);

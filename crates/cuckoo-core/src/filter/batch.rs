@@ -12,6 +12,7 @@ use crate::engine::{
 };
 use crate::geometry::Geometry;
 use crate::key::FilterHashing;
+use crate::kind::{Answers, Probes};
 use crate::table::{Table, TableMut};
 use crate::{Full, Key, Scheme};
 
@@ -59,11 +60,17 @@ impl<T: Storage, S: Scheme> Filter<T, S> {
         }
         let (locator, mut rest) = (self.locator(), keys);
         let (mut tally, mut found) = (Tally::default(), [false; CHUNK]);
+        if self.takes_probes(keys) {
+            for keys in keys.chunks(CHUNK) {
+                self.covers_chunk(keys, &mut found);
+                tally.report(&found[..keys.len().min(CHUNK)], true, &mut each);
+            }
+            return tally.successes;
+        }
         let Ok(()) = pipeline::<Infallible>(
             |chunk| locator.fill(chunk, &mut rest),
             |now, next| {
-                let keys = keys.get(tally.done..).unwrap_or_default();
-                self.contains_chunk(keys, now, next, &mut found);
+                self.holds_chunk(now, next, &mut found);
                 tally.report(&found[..now.len()], true, &mut each);
                 Ok(())
             },
@@ -71,20 +78,38 @@ impl<T: Storage, S: Scheme> Filter<T, S> {
         tally.successes
     }
 
-    /// Answers for the chunk `now`, whose keys are the first of `keys`.
-    #[inline]
-    fn contains_chunk(
-        &self,
-        keys: &[impl Key],
-        now: &Chunk,
-        next: &Chunk,
-        found: &mut [bool; CHUNK],
-    ) {
-        let keys = keys.iter().take(CHUNK);
-        if self.hashing.has_probes() && !keys.clone().all(is_hashed) {
-            return keys.zip(found).for_each(|(key, found)| *found = self.contains(key));
+    /// Whether one of these keys may take several probes, as a name or an address does.
+    #[inline(always)]
+    fn takes_probes(&self, keys: &[impl Key]) -> bool {
+        self.hashing.has_probes() && !keys.iter().all(is_hashed)
+    }
+
+    /// Answers for a chunk of keys that [take probes](Self::takes_probes).
+    #[inline(never)]
+    fn covers_chunk(&self, keys: &[impl Key], found: &mut [bool; CHUNK]) {
+        let answers = if KEY_BY_KEY {
+            Answers { found: 0, unsettled: u64::MAX }
+        } else {
+            Probes::ask(&self.hashing, keys, &|hashes| self.holds_each(hashes))
+        };
+        for (i, (key, found)) in keys.iter().zip(found).enumerate() {
+            let has = |keys: u64| keys >> i & 1 == 1;
+            *found = if has(answers.unsettled) { self.contains(key) } else { has(answers.found) };
         }
-        self.holds_chunk(now, next, found);
+    }
+
+    /// Sets a bit for each hash that the table may hold.
+    #[inline(never)]
+    fn holds_each(&self, hashes: &[u64; CHUNK]) -> u64 {
+        let (mut chunk, mut found) = (Chunk { len: CHUNK, ..Chunk::EMPTY }, [false; CHUNK]);
+        let geometry = *self.storage.geometry().borrow();
+        with_widest_vectors(
+            #[inline(always)]
+            |_| geometry.locate_many(hashes, &mut chunk.spots),
+        );
+        // As its own successor, the chunk has all its buckets fetched at once.
+        self.holds_chunk(&chunk, &chunk, &mut found);
+        found.iter().rev().fold(0, |bits, &found| bits << 1 | u64::from(found))
     }
 
     /// Knows no keys, so that all their types share it.
@@ -112,16 +137,23 @@ pub fn answers<T: Storage, S: Scheme, K: Key>(
     let (locator, mut keys) = (filter.borrow().locator(), keys.fuse());
     let (mut next, mut next_keys) = (Chunk::EMPTY, None);
     let chunks = iter::from_fn(move || {
+        let filter = filter.borrow();
         let mut read = |chunk: &mut Chunk| {
             let keys = take_chunk(&mut keys);
-            locator.fill(chunk, &mut &keys[..]);
+            if !filter.takes_probes(&keys) {
+                locator.fill(chunk, &mut &keys[..]);
+            }
             keys
         };
         let now_keys = next_keys.take().unwrap_or_else(|| read(&mut next));
         let now = next;
         next_keys = Some(read(&mut next));
         let mut found = [false; CHUNK];
-        filter.borrow().contains_chunk(&now_keys, &now, &next, &mut found);
+        if filter.takes_probes(&now_keys) {
+            filter.covers_chunk(&now_keys, &mut found);
+        } else {
+            filter.holds_chunk(&now, &next, &mut found);
+        }
         (!now_keys.is_empty()).then(|| now_keys.into_iter().zip(found))
     });
     chunks.flatten()

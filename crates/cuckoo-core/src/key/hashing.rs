@@ -1,8 +1,8 @@
 //! A filter's hasher, seed and key mode, which together take a key to its hash.
 
-use core::cell::Cell;
 use core::net::IpAddr;
 
+use super::asking::with_query;
 use super::kind::{self, Detail, Query};
 use super::many::hash_many;
 use super::{HashFunction, HasherId, Key, KeyHasher, KeyMode, Seed, Xxh3};
@@ -108,12 +108,17 @@ impl<S: Scheme> FilterHashing<S> {
         }
     }
 
-    /// Answers a lookup of any key in any mode, given whether the table `holds` a hash.
+    /// Answers a lookup in a filter that [has probes](Self::has_probes), given whether the table
+    /// `holds` a hash.
     #[inline(never)]
     pub fn covers(&self, key: impl Key, holds: impl Fn(u64) -> bool) -> bool {
-        let answer = Cell::new(None);
-        let hash = key.hash_by(Probing { hashing: self, holds: &holds, answer: &answer });
-        answer.get().unwrap_or_else(|| holds(hash))
+        let holds: &dyn Fn(u64) -> bool = &holds;
+        with_query(&key, |query| self.covers_query(query, holds))
+            .unwrap_or_else(|| holds(key.hash_by(self)))
+    }
+
+    fn covers_query(&self, query: Query<'_>, holds: &dyn Fn(u64) -> bool) -> bool {
+        kind::covers(self.mode, &self.detail(), query, |bytes| self.binary(bytes), holds)
     }
 
     #[inline(never)]
@@ -182,54 +187,5 @@ impl Hashing for Usual {
     #[inline(always)]
     fn spells(self) -> bool {
         self.mode.spells()
-    }
-}
-
-/// Hashes as the filter does, and notes whether any entry covers the name or address that the key
-/// turns out to be. For any other key, such as a tuple or a hash, it leaves no answer.
-struct Probing<'a, S: Scheme> {
-    hashing: &'a FilterHashing<S>,
-    holds: &'a dyn Fn(u64) -> bool,
-    answer: &'a Cell<Option<bool>>,
-}
-
-impl<S: Scheme> Probing<'_, S> {
-    fn probe(self, query: Query<'_>) {
-        let Self { hashing, holds, answer } = self;
-        if hashing.has_probes() {
-            let hash = |bytes: &[u8]| hashing.binary(bytes);
-            answer.set(Some(kind::covers(hashing.mode, &hashing.detail(), query, hash, holds)));
-        }
-    }
-}
-
-impl<S: Scheme> Clone for Probing<'_, S> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<S: Scheme> Copy for Probing<'_, S> {}
-
-impl<S: Scheme> Sealed for Probing<'_, S> {}
-
-impl<S: Scheme> Hashing for Probing<'_, S> {
-    fn text(self, text: &[u8]) -> u64 {
-        self.probe(Query::Text(text));
-        self.hashing.text(text)
-    }
-
-    fn binary(self, bytes: &[u8]) -> u64 {
-        self.answer.set(None);
-        self.hashing.binary(bytes)
-    }
-
-    fn spells(self) -> bool {
-        self.hashing.spells()
-    }
-
-    fn address(self, address: IpAddr) -> Option<u64> {
-        self.probe(Query::Address(address));
-        self.hashing.address(address)
     }
 }

@@ -1,5 +1,6 @@
 //! From a key to its hash.
 
+mod asking;
 mod builtin;
 mod hasher;
 mod hashing;

@@ -113,6 +113,14 @@ impl FileFilter {
         Ok(filter.contains_many(keys, report))
     }
 
+    /// The whole filter, if it has been loaded.
+    pub fn in_memory(&self) -> Option<&HeapFilter> {
+        match &self.0 {
+            Source::Memory(filter) => Some(filter),
+            Source::File(paged) => paged.loaded.get()?.as_ref(),
+        }
+    }
+
     /// The parameters that decide where keys belong.
     pub fn params(&self) -> Params {
         match &self.0 {

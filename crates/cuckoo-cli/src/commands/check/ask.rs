@@ -4,15 +4,14 @@
 //! answered NO, and looks them up together. A line is asked again, step by step, only if it has a
 //! hit and that does not settle it.
 
-use std::net::Ipv4Addr;
 use std::path::Path;
 
 use anyhow::{Result, bail};
-use cuckoo_std::kind::{self, IpRange};
+use cuckoo_std::kind;
 use cuckoo_std::{Hashed, KeyMode, Params};
 use sha1::Digest as _;
 
-use super::prefixes::Prefixes;
+use super::addresses::Addresses;
 use super::table::Table;
 use crate::keys::{Batch, Mark};
 use crate::kinds::{Kind, hex};
@@ -29,7 +28,6 @@ pub struct Asker {
     table: Table,
     kind: Kind,
     digest: Option<Digest>,
-    prefixes: Prefixes,
 }
 
 /// A thread's buffers.
@@ -39,9 +37,7 @@ pub struct Scratch {
     probes: Vec<Hashed>,
     /// The line of each probe.
     askers: Vec<Line>,
-    /// Plain IPv4 addresses take a way of their own.
-    addresses: Vec<Ipv4Addr>,
-    address_lines: Vec<usize>,
+    addresses: Addresses,
     bytes: Vec<u8>,
 }
 
@@ -65,7 +61,7 @@ impl Asker {
             }
             _ => bail!("{path}: --digest needs a filter that was built with --hex"),
         }
-        Ok(Self { table, kind, digest, prefixes: Prefixes::default() })
+        Ok(Self { table, kind, digest })
     }
 
     /// The answer for each line that has a key. The others are marked as what they are.
@@ -86,7 +82,11 @@ impl Asker {
             (Kind::Hex { digest_len }, None) => {
                 self.ask_hex(batch, digest_len, scratch, &mut unsettled)?
             }
-            _ => self.ask_probes(batch, scratch, &mut unsettled)?,
+            (Kind::Addresses, None) => {
+                let others = scratch.addresses.ask(&self.table, batch, &mut scratch.found)?;
+                self.ask_probes(batch, others.into_iter(), scratch, &mut unsettled)?
+            }
+            _ => self.ask_probes(batch, 0..batch.lines.len(), scratch, &mut unsettled)?,
         }
         if self.table.is_exact() {
             unsettled.extend(
@@ -123,44 +123,19 @@ impl Asker {
         self.table.contains_many(&keys, |index, answer| found[index] = answer)
     }
 
+    /// Looks up all probes of these lines together.
     fn ask_probes(
         &self,
         batch: &mut Batch,
+        lines: impl Iterator<Item = usize>,
         scratch: &mut Scratch,
         unsettled: &mut Vec<usize>,
     ) -> Result<()> {
-        self.list_probes(batch, scratch);
-        let Scratch { found, probes, askers, addresses, address_lines, .. } = scratch;
-        self.table.contains_many(probes, |probe, is_hit| {
-            let Line { index, is_settled_by_hit } = askers[probe];
-            // Without a branch on the answer, which can be as random as a coin.
-            found[index as usize] |= is_hit & is_settled_by_hit;
-            if is_hit & !is_settled_by_hit {
-                unsettled.push(index as usize);
-            }
-        })?;
-        if !addresses.is_empty() {
-            let answers = self.prefixes.ask(&self.table, addresses)?;
-            address_lines.iter().zip(answers).for_each(|(&index, answer)| found[index] = answer);
-        }
-        Ok(())
-    }
-
-    fn list_probes(&self, batch: &mut Batch, scratch: &mut Scratch) {
-        let Scratch { probes, askers, addresses, address_lines, bytes, .. } = scratch;
+        let Scratch { found, probes, askers, bytes, .. } = scratch;
         let Params { key_mode, detail, .. } = *self.table.params();
         probes.clear();
         askers.clear();
-        addresses.clear();
-        address_lines.clear();
-        batch.read_keys(|index, value| {
-            if self.kind == Kind::Addresses
-                && let Some(address) = IpRange::plain_v4(value)
-            {
-                addresses.push(address);
-                address_lines.push(index);
-                return Ok(());
-            }
+        batch.read_keys_at(lines, |index, value| {
             let listed = self.is_covered(
                 value,
                 bytes,
@@ -174,6 +149,14 @@ impl Asker {
             );
             listed.map(drop)
         });
+        self.table.contains_many(probes, |probe, is_hit| {
+            let Line { index, is_settled_by_hit } = askers[probe];
+            // Without a branch on the answer, which can be as random as a coin.
+            found[index as usize] |= is_hit & is_settled_by_hit;
+            if is_hit & !is_settled_by_hit {
+                unsettled.push(index as usize);
+            }
+        })
     }
 
     fn ask_again(&self, value: &[u8], scratch: &mut Vec<u8>) -> Result<bool> {

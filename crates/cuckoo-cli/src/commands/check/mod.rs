@@ -1,10 +1,10 @@
 //! `cuckoo check`
 //!
 //! `watch` keeps the filter current. `ask` finds the answers for a batch of lines in its `table`,
-//! those for IPv4 through `prefixes`, and `print` shows them.
+//! those for single IP addresses through `addresses`, and `print` shows them.
 
+mod addresses;
 mod ask;
-mod prefixes;
 mod print;
 mod table;
 mod watch;

@@ -1,10 +1,12 @@
 //! The lookups that `check` makes, in a filter and its ledger.
 
-use std::net::Ipv4Addr;
+use std::net::IpAddr;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use anyhow::{Context, Result};
-use cuckoo_std::kind::{IpRange, Sweep};
+use anyhow::Result;
+use cuckoo_std::kind::AddressIndex;
 use cuckoo_std::ledger::{Ledger, Store, StoreError};
 use cuckoo_std::{FileFilter, Hashed, Key, LoadError, Params};
 
@@ -16,6 +18,9 @@ pub struct Table {
     /// If matches are to be confirmed.
     ledger: Option<Ledger>,
     params: Params,
+    /// Made once enough addresses have been asked about to repay it.
+    index: OnceLock<AddressIndex>,
+    addresses_asked: AtomicU64,
 }
 
 impl Table {
@@ -26,7 +31,15 @@ impl Table {
             let filter = FileFilter::open(path).map_err(|e| StoreError::Filter(path.into(), e))?;
             (filter.loading_when_cheaper(), None)
         };
-        Ok(Self { params: filter.params(), filter, path: path.into(), ledger })
+        let (index, addresses_asked) = Default::default();
+        Ok(Self {
+            params: filter.params(),
+            filter,
+            path: path.into(),
+            ledger,
+            index,
+            addresses_asked,
+        })
     }
 
     pub fn params(&self) -> &Params {
@@ -61,41 +74,35 @@ impl Table {
         Ok(may_hold && self.ledger.as_ref().map_or(Ok(true), |ledger| ledger.holds(key))?)
     }
 
-    /// Calls `found` with the index of each address that an entry of this sweep may cover.
-    pub fn sweep(
+    /// As [`contains_many`](Self::contains_many), and faster once there have been many.
+    #[inline(always)]
+    pub fn contains_addresses(
         &self,
-        sweep: Sweep,
-        addresses: &[Ipv4Addr],
-        mut found: impl FnMut(usize),
+        addresses: &[impl Key + Into<IpAddr> + Copy],
+        answer: impl FnMut(usize, bool),
     ) -> Result<()> {
-        let (mut probes, mut hits) = (vec![Hashed::default(); addresses.len()], Vec::new());
-        sweep.hash(&self.params, addresses, &mut probes).context("the hasher is a custom one")?;
-        self.contains_many(&probes, |index, is_hit| {
-            if is_hit {
-                hits.push(index);
-            }
-        })?;
-        for index in hits {
-            let range = IpRange::new(addresses[index].into(), sweep.prefix_len());
-            if range.filter(|_| sweep.is_broad()).map_or(Ok(true), |range| self.holds_all(range))? {
-                found(index);
-            }
+        match self.index_for(addresses.len() as u64) {
+            Some(index) => index.contains_many(addresses, answer),
+            None => self.contains_many(addresses, answer)?,
         }
         Ok(())
     }
 
-    fn failure(&self, error: LoadError) -> anyhow::Error {
-        StoreError::Filter(self.path.clone(), error).into()
+    /// The thread whose addresses make an index worthwhile makes it, while the others go on. If
+    /// there is no memory for it, the filter gives the same answers.
+    fn index_for(&self, addresses: u64) -> Option<&AddressIndex> {
+        if self.index.get().is_none() {
+            let (due, filter) = (AddressIndex::pays_after(&self.params)?, self.filter.in_memory()?);
+            let asked = self.addresses_asked.fetch_add(addresses, Relaxed);
+            if (asked..asked + addresses).contains(&due) {
+                let index = filter.try_clone().and_then(AddressIndex::new).ok()?;
+                self.index.get_or_init(|| index);
+            }
+        }
+        self.index.get()
     }
 
-    /// Whether it holds every key of an entry.
-    fn holds_all(&self, range: IpRange) -> Result<bool> {
-        let mut has_all = Ok(true);
-        range.store(&mut Default::default(), |key| {
-            if let Ok(true) = has_all {
-                has_all = self.holds(key);
-            }
-        });
-        has_all
+    fn failure(&self, error: LoadError) -> anyhow::Error {
+        StoreError::Filter(self.path.clone(), error).into()
     }
 }

@@ -14,6 +14,7 @@ pub fn take(text: &[u8]) -> Option<(IpAddr, &[u8])> {
     take_wrapped_v6(text)
 }
 
+#[inline]
 fn take_wrapped_v6(text: &[u8]) -> Option<(IpAddr, &[u8])> {
     let bracketed = text.strip_prefix(b"[");
     let (address, mut rest) = take_v6(bracketed.unwrap_or(text))?;
@@ -66,39 +67,63 @@ fn take_octet(text: &[u8]) -> Option<(u8, &[u8])> {
 
 #[inline(always)]
 fn take_digits(text: &[u8], radix: u32, most: usize) -> Option<(u32, &[u8])> {
-    let digits = text.iter().take(most).map_while(|&byte| char::from(byte).to_digit(radix));
+    let digits = text.iter().take(most).map_while(|&byte| digit(byte, radix));
     let (value, len) = digits.fold((0, 0), |(value, len), digit| (value * radix + digit, len + 1));
     Some((value, text.get(len..).filter(|_| len > 0)?))
 }
 
-fn take_v6(text: &[u8]) -> Option<(Ipv6Addr, &[u8])> {
-    let (head, head_len, rest) = take_groups(text);
-    let Some(rest) = rest.strip_prefix(b"::") else {
-        return (head_len == 128).then_some((head.into(), rest));
+/// A table is quicker, but firmware has no flash to spare for it.
+#[inline(always)]
+fn digit(byte: u8, radix: u32) -> Option<u32> {
+    static VALUES: [u8; 256] = {
+        let (mut values, mut byte) = ([u8::MAX; 256], 0);
+        while byte < 256 {
+            if let Some(value) = (byte as u8 as char).to_digit(16) {
+                values[byte] = value as u8;
+            }
+            byte += 1;
+        }
+        values
     };
-    let (tail, tail_len, rest) = take_groups(rest);
-    // An IPv4 address can only come last.
-    let is_sound = head_len + tail_len < 128
-        && !text.get(..text.len() - rest.len()).is_some_and(|taken| {
-            taken.iter().skip_while(|&&byte| byte != b'.').any(|&byte| byte == b':')
-        });
-    is_sound.then(|| ((head.checked_shl(128 - head_len).unwrap_or(0) | tail).into(), rest))
+    if cfg!(target_os = "none") {
+        return char::from(byte).to_digit(radix);
+    }
+    Some(VALUES[usize::from(byte)].into()).filter(|&value| value < radix)
 }
 
-/// Groups of hex digits between single colons: their value, and how many bits they spell.
-fn take_groups(mut rest: &[u8]) -> (u128, u32, &[u8]) {
-    let (mut value, mut len) = (0, 0);
-    while len < 128 {
-        let Some(group) = (if len == 0 { Some(rest) } else { rest.strip_prefix(b":") }) else {
-            break;
-        };
-        if let Some((v4, after)) = take_v4(group).filter(|_| len <= 96) {
-            return (value << 32 | u128::from(v4.to_bits()), len + 32, after);
-        }
+#[inline]
+fn take_v6(text: &[u8]) -> Option<(Ipv6Addr, &[u8])> {
+    let (head, rest) = take_groups(text);
+    // An IPv4 address can only come last.
+    let Some(rest) = rest.strip_prefix(b"::").filter(|_| !head.ends_in_v4) else {
+        return (head.bits == 128).then_some((head.value.into(), rest));
+    };
+    let (tail, rest) = take_groups(rest);
+    let value = head.value.checked_shl(128 - head.bits).unwrap_or(0) | tail.value;
+    (head.bits + tail.bits < 128).then_some((value.into(), rest))
+}
+
+/// Groups of hex digits between single colons.
+struct Groups {
+    value: u128,
+    /// How many bits they spell.
+    bits: u32,
+    ends_in_v4: bool,
+}
+
+fn take_groups(mut rest: &[u8]) -> (Groups, &[u8]) {
+    let (mut value, mut bits, mut next) = (0, 0, Some(rest));
+    while let Some(group) = next.filter(|_| bits < 128) {
         let Some((digits, after)) = take_digits(group, 16, 4) else { break };
-        (value, len, rest) = (value << 16 | u128::from(digits), len + 16, after);
+        let is_v4 = after.starts_with(b".") && bits <= 96;
+        if let Some((v4, rest)) = is_v4.then(|| take_v4(group)).flatten() {
+            let value = value << 32 | u128::from(v4.to_bits());
+            return (Groups { value, bits: bits + 32, ends_in_v4: true }, rest);
+        }
+        (value, bits, rest) = (value << 16 | u128::from(digits), bits + 16, after);
+        next = rest.strip_prefix(b":");
     }
-    (value, len, rest)
+    (Groups { value, bits, ends_in_v4: false }, rest)
 }
 
 #[inline(always)]

@@ -1,6 +1,6 @@
 //! What a filter records about its entries, and what follows from that for its error rate.
 
-use super::{MIN_DIGEST, domain, range};
+use super::{MIN_DIGEST, domain, family};
 use crate::{Error, Field, KeyMode, Params};
 
 /// The value of [`Params::detail`]: 96 bits, numbered from the lowest of the first byte.
@@ -62,7 +62,7 @@ pub const fn is_valid(mode: KeyMode, detail: &Detail) -> bool {
 pub const fn probes(mode: KeyMode, detail: &Detail) -> u32 {
     match mode {
         KeyMode::Domains => domain::probes(detail),
-        KeyMode::Addresses => range::probes(detail),
+        KeyMode::Addresses => family::probes(detail),
         _ => 1,
     }
 }

@@ -45,15 +45,24 @@
 mod address;
 mod detail;
 mod domain;
+mod dotted;
+mod family;
+mod group;
+#[cfg(feature = "alloc")]
+mod index;
+mod probes;
 mod query;
 mod range;
-mod sweep;
+#[cfg(feature = "alloc")]
+mod sieve;
 
 pub use detail::{Detail, SUBDOMAINS, is_valid, probes, unite};
 pub use domain::Domain;
+#[cfg(feature = "alloc")]
+pub use index::AddressIndex;
+pub(crate) use probes::{Answers, Probes};
 pub use query::{Query, covers, entry_hash};
 pub use range::IpRange;
-pub use sweep::Sweep;
 
 use crate::KeyMode;
 
@@ -87,7 +96,7 @@ pub enum SpellingError {
 pub fn is_echo(mode: KeyMode, key: &[u8]) -> bool {
     match mode {
         KeyMode::Domains => key.first().is_some_and(|first| ECHOES.contains(first)),
-        KeyMode::Addresses => matches!(key.len(), 6 | 18),
+        KeyMode::Addresses => family::is_echo(key),
         _ => false,
     }
 }
@@ -97,7 +106,7 @@ pub fn is_echo(mode: KeyMode, key: &[u8]) -> bool {
 pub fn may_have_echoes(mode: KeyMode, detail: &Detail, key: &[u8]) -> bool {
     match mode {
         KeyMode::Domains => domain::may_be_broad(detail, key),
-        KeyMode::Addresses => range::is_broad(key),
+        KeyMode::Addresses => family::is_broad(key),
         _ => false,
     }
 }

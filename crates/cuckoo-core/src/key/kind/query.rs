@@ -15,6 +15,19 @@ pub enum Query<'a> {
     Address(IpAddr),
 }
 
+impl Query<'_> {
+    /// The one address that this is to a filter of addresses, if it is nothing else.
+    #[inline]
+    pub(super) fn address(self) -> Option<IpAddr> {
+        match self {
+            Self::Address(address) => Some(address),
+            // With a colon, four octets may spell an IPv6 address as well.
+            Self::Text(text) if text.len() == 4 && text.contains(&b':') => None,
+            Self::Text(text) => single_address(text).map(IpRange::first),
+        }
+    }
+}
+
 /// The hash that a program's `insert` and `remove` use: that of the one name or address. Wider
 /// entries change the filter's detail, so they are added by [`Domain::store`] and
 /// [`IpRange::store`]. Any other text stands for its bytes.
@@ -46,7 +59,7 @@ pub fn covers(
 }
 
 /// With `dyn`, one copy of the hash and the lookup serves every probe, which firmware needs.
-fn is_covered(
+pub(super) fn is_covered(
     mode: KeyMode,
     detail: &Detail,
     query: Query<'_>,
@@ -54,10 +67,7 @@ fn is_covered(
 ) -> bool {
     match (mode, query) {
         (KeyMode::Domains, Query::Address(address)) => spelled(address, holds),
-        (KeyMode::Domains, Query::Text(text)) => match Domain::parse(text) {
-            Ok(domain) => domain.is_covered(detail, holds),
-            Err(error) => error == SpellingError::Unicode || holds(text),
-        },
+        (KeyMode::Domains, Query::Text(text)) => name_is_covered(text, detail, holds),
         (_, Query::Address(address)) => range_is_covered(address.into(), detail, holds),
         (_, Query::Text(text)) => {
             let single = single_address(text);
@@ -66,6 +76,15 @@ fn is_covered(
             [single, other].into_iter().flatten().any(|it| range_is_covered(it, detail, holds))
                 || single.is_none() && holds(text)
         }
+    }
+}
+
+/// A call of its own, so that a lookup of an address has no room for a name on its stack.
+#[inline(never)]
+fn name_is_covered(text: &[u8], detail: &Detail, holds: &mut dyn FnMut(&[u8]) -> bool) -> bool {
+    match Domain::parse(text) {
+        Ok(domain) => domain.is_covered(detail, holds),
+        Err(error) => error == SpellingError::Unicode || holds(text),
     }
 }
 

@@ -1,19 +1,11 @@
 //! IP addresses and CIDR ranges, as entries and as queries.
-//!
-//! An address is stored as its 4 or 16 octets. A range is those of its first address and then its
-//! length, and an echo has its number after that.
 
-use core::net::{IpAddr, Ipv4Addr, Ipv6Addr};
+use core::net::{IpAddr, Ipv4Addr};
 
-use super::detail::{self, Detail, ones};
-use super::{ECHOES, SpellingError, address};
-
-/// Ranges of these lengths and shorter ones are broad.
-pub(super) const BROAD_V4: u8 = 16;
-const BROAD_V6: u8 = 32;
-
-/// The bit of a detail at which the IPv6 lengths begin, two to a bit.
-const FIRST_V6_BIT: usize = 32;
+use super::dotted::{Parsed, SHORTEST};
+use super::family::Family;
+use super::group::GROUP;
+use super::{Detail, SpellingError, address};
 
 /// An address or a CIDR range. One that is IPv4-mapped counts as IPv4.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -32,8 +24,8 @@ impl IpRange {
             _ => (address, prefix_len),
         };
         let first = match address {
-            IpAddr::V4(v4) if prefix_len <= 32 => first_v4(v4, prefix_len).into(),
-            IpAddr::V6(v6) if prefix_len <= 128 => first_v6(v6, prefix_len).into(),
+            IpAddr::V4(v4) if prefix_len <= 32 => v4.first(prefix_len).into(),
+            IpAddr::V6(v6) if prefix_len <= 128 => v6.first(prefix_len).into(),
             _ => return None,
         };
         Some(Self { first, prefix_len })
@@ -62,6 +54,19 @@ impl IpRange {
         address::take_v4(text).filter(|(_, rest)| rest.is_empty()).map(|(address, _)| address)
     }
 
+    /// Passes the index of each text to `each`, with its [`plain_v4`](Self::plain_v4). On a CPU
+    /// with vectors this is several times as fast as one call each.
+    #[inline(always)]
+    pub fn plain_v4_many(texts: &[&[u8]], mut each: impl FnMut(usize, Option<Ipv4Addr>)) {
+        for (group, start) in texts.chunks(GROUP).zip((0..).step_by(GROUP)) {
+            let parsed = Parsed::of(group);
+            for (i, text) in group.iter().enumerate() {
+                let shortest = || (text.len() == SHORTEST).then(|| Self::plain_v4(text)).flatten();
+                each(start + i, parsed.get(i).or_else(shortest));
+            }
+        }
+    }
+
     /// Its lowest address.
     pub fn first(self) -> IpAddr {
         self.first
@@ -81,24 +86,14 @@ impl IpRange {
     /// Passes the keys that store this entry to `put`, and notes in `detail` how to find them.
     #[inline]
     pub fn store(self, detail: &mut Detail, mut put: impl FnMut(&[u8])) {
-        if self.is_single() {
-            return self.exact(put);
-        }
         let each = |key: &[u8]| {
             put(key);
             true
         };
-        let len = self.prefix_len;
         match self.first {
-            IpAddr::V4(first) => {
-                detail::set(detail, len.into());
-                all_keys_v4(first, len, each)
-            }
-            IpAddr::V6(first) => {
-                detail::set(detail, FIRST_V6_BIT + usize::from(len / 2));
-                all_keys_v6(first, len, each)
-            }
-        };
+            IpAddr::V4(first) => store(first, self.prefix_len, detail, each),
+            IpAddr::V6(first) => store(first, self.prefix_len, detail, each),
+        }
     }
 
     /// Whether one entry covers all of this range. `holds` says whether a key is stored.
@@ -107,17 +102,9 @@ impl IpRange {
         if self.is_single() && self.exact(&mut holds) {
             return true;
         }
-        let (v4_lengths, v6_pairs) = detail::split(detail);
-        let mut wider = |len: u8| {
-            len <= self.prefix_len
-                && match self.first {
-                    IpAddr::V4(first) => all_keys_v4(first, len, &mut holds),
-                    IpAddr::V6(first) => all_keys_v6(first, len, &mut holds),
-                }
-        };
         match self.first {
-            IpAddr::V4(_) => ones(v4_lengths.into()).any(wider),
-            IpAddr::V6(_) => ones(v6_pairs).any(|pair| wider(2 * pair) || wider(2 * pair + 1)),
+            IpAddr::V4(first) => is_in_a_range(first, self.prefix_len, detail, holds),
+            IpAddr::V6(first) => is_in_a_range(first, self.prefix_len, detail, holds),
         }
     }
 
@@ -145,60 +132,20 @@ fn width(address: IpAddr) -> u8 {
 }
 
 #[inline(always)]
-fn first_v4(address: Ipv4Addr, len: u8) -> Ipv4Addr {
-    (address.to_bits() & !u32::MAX.checked_shr(len.into()).unwrap_or(0)).into()
-}
-
-#[inline(always)]
-fn first_v6(address: Ipv6Addr, len: u8) -> Ipv6Addr {
-    (address.to_bits() & !u128::MAX.checked_shr(len.into()).unwrap_or(0)).into()
-}
-
-/// Passes `use_key` the first key of the entry of this length around `address`.
-#[inline(always)]
-pub(super) fn v4_key<T>(address: Ipv4Addr, len: u8, use_key: impl FnOnce(&[u8]) -> T) -> T {
-    // Written in one piece, as a hasher's loads would wait for several.
-    let octets = u32::from_le_bytes(first_v4(address, len).octets());
-    let key = (u64::from(len) << 32 | u64::from(octets)).to_le_bytes();
-    if len < 32 { use_key(&key[..5]) } else { use_key(&key[..4]) }
-}
-
-/// Whether `each` holds for every key of the range of this length around `address`.
-#[inline(always)]
-fn all_keys_v4(address: Ipv4Addr, len: u8, mut each: impl FnMut(&[u8]) -> bool) -> bool {
-    let [a, b, c, d] = first_v4(address, len).octets();
-    v4_key(address, len, &mut each)
-        && (len > BROAD_V4 || ECHOES.into_iter().all(|echo| each(&[a, b, c, d, len, echo])))
-}
-
-#[inline(always)]
-fn all_keys_v6(address: Ipv6Addr, len: u8, mut each: impl FnMut(&[u8]) -> bool) -> bool {
-    let mut key = [len; 18];
-    let [octets @ .., _, _] = &mut key;
-    *octets = first_v6(address, len).octets();
-    each(&key[..17])
-        && (len > BROAD_V6
-            || ECHOES.into_iter().all(|echo| {
-                key[17] = echo;
-                each(&key)
-            }))
-}
-
-#[inline(always)]
-pub(super) fn is_broad(key: &[u8]) -> bool {
-    match *key {
-        [_, _, _, _, len] => len <= BROAD_V4,
-        [.., len] => key.len() == 17 && len <= BROAD_V6,
-        [] => false,
+fn store<A: Family>(first: A, len: u8, detail: &mut Detail, each: impl FnMut(&[u8]) -> bool) {
+    if len < A::WIDTH {
+        A::note_length(detail, len);
     }
+    first.all_keys(len, each);
 }
 
-/// One for the address itself, and one for each length of its family that is not broad.
-pub(super) const fn probes(detail: &Detail) -> u32 {
-    let (v4_lengths, v6_pairs) = detail::split(detail);
-    let v4 = (v4_lengths >> (BROAD_V4 + 1)).count_ones();
-    // Of the first of these pairs, only the odd length is not broad.
-    let pairs = v6_pairs >> (BROAD_V6 / 2);
-    let v6 = 2 * pairs.count_ones() - (pairs & 1) as u32;
-    1 + if v4 > v6 { v4 } else { v6 }
+/// Whether a stored range of at most `longest` bits has this address.
+#[inline(always)]
+fn is_in_a_range<A: Family>(
+    address: A,
+    longest: u8,
+    detail: &Detail,
+    mut holds: impl FnMut(&[u8]) -> bool,
+) -> bool {
+    A::lengths(detail).any(|len| len <= longest && address.all_keys(len, &mut holds))
 }

@@ -1,5 +1,7 @@
 //! Domains, addresses and digests.
 
+mod batches;
+
 use std::collections::BTreeSet;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
@@ -139,6 +141,28 @@ fn a_broad_entry_counts_only_with_all_of_its_echoes() {
             let keys = list.keys.iter().filter(|&other| other != key).cloned().collect();
             List { keys, ..list }.answers(false, &[query]);
         }
+    }
+}
+
+#[test]
+fn addresses_and_ranges_are_stored_as_the_format_says() {
+    let v6 = |rest: &[u8]| [&[0x20, 1, 0xd, 0xb8], rest].concat();
+    let long = |rest: &[u8]| v6(&[&[0; 12], rest].concat());
+    for (entry, key, has_echoes) in [
+        ("192.0.2.1", vec![192, 0, 2, 1], false),
+        ("192.0.130.1/17", vec![192, 0, 128, 0, 17], false),
+        ("192.0.2.1/16", vec![192, 0, 0, 0, 16], true),
+        ("2001:db8::", long(&[]), false),
+        ("2001:db8::1/57", long(&[57]), false),
+        ("2001:db8:1:2ff::/56", v6(&[0, 1, 2, 56]), false),
+        ("2001:db8:1::/32", v6(&[0, 0, 0, 32]), true),
+    ] {
+        let echoes = (1..=3).filter(|_| has_echoes).map(|number| [&key[..], &[number]].concat());
+        assert_eq!(
+            List::addresses(&[entry]).keys,
+            echoes.chain([key.clone()]).collect(),
+            "{entry}"
+        );
     }
 }
 
