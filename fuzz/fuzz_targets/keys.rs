@@ -1,17 +1,20 @@
-//! The reader of lines, tables and JSON agrees with naive ones, however the bytes arrive.
+//! The reader of lines, tables and JSON agrees with naive ones, however the bytes arrive. The
+//! note of `uniq --state` is read only as it was written.
 
 #![no_main]
 
 use std::io::{self, Cursor, Read};
 use std::num::NonZeroU32;
 
-use cuckoo_cli::keys::{Chunk, Field, Layout, Mark, Reader, decode};
+use cuckoo_cli::fuzzing::{Chunk, Field, Layout, Mark, Note, Reader, decode};
+use cuckoo_std::{KeyHasher, Xxh3};
 
 /// Each line with its value and its mark, and whether the file was read to its end.
 type Lines = (Vec<(Vec<u8>, Vec<u8>, Mark)>, bool);
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some((&[flags, field, step], text)) = bytes.split_first_chunk() else { return };
+    check_note(text, step.into());
     let delimiter = [None, Some(b','), Some(b' '), Some(b'\t')][usize::from(field / 8 % 4)];
     let field = match field % 8 {
         4 => Some(Field::Name(b"a"[..].into())),
@@ -53,6 +56,21 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         assert_eq!(read(table, &layout).0[1..], [(record.into(), text.into(), Mark::Key)]);
     }
 });
+
+/// No fuzzer would guess a checksum, so `body` is given its own. The damage is about `place` in.
+fn check_note(body: &[u8], place: usize) {
+    assert!(Note::parse(body).is_none_or(|note| note.to_bytes() == body));
+    let mut sealed = [&Xxh3::hash(body, 0).to_le_bytes(), body].concat();
+    let is_sound = body.get(8..).is_some_and(|options| str::from_utf8(options).is_ok());
+    assert_eq!(
+        Note::parse(&sealed).map(|note| note.to_bytes()).as_ref(),
+        is_sound.then_some(&sealed)
+    );
+    let place = place % sealed.len();
+    assert_eq!(Note::parse(&sealed[..place]), None);
+    sealed[place] ^= 1;
+    assert_eq!(Note::parse(&sealed), None);
+}
 
 /// Gives a few bytes a call, as a pipe may.
 struct Trickle(Cursor<Vec<u8>>, u64);

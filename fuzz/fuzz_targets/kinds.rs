@@ -5,8 +5,7 @@
 use std::collections::BTreeSet;
 use std::net::IpAddr;
 
-use cuckoo_cli::Form;
-use cuckoo_cli::kinds::{Kind, addresses, domains, hex};
+use cuckoo_cli::fuzzing::{Form, Kind, addresses, domains, hex};
 use cuckoo_std::kind::{self, Detail, IpRange, Query};
 use cuckoo_std::{KeyHasher, KeyMode, Xxh3};
 
@@ -41,6 +40,8 @@ libfuzzer_sys::fuzz_target!(|line: &[u8]| {
         let stored = kind::entry_hash(mode, query, hash);
         assert!(kind::covers(mode, &[0xff; 12], query, hash, |probe| probe == stored));
     }
+
+    IpRange::plain_v4_many(&[line], |_, address| assert_eq!(address, IpRange::plain_v4(line)));
 
     let Ok(text) = str::from_utf8(line) else { return };
     if let Ok(address) = text.parse::<IpAddr>() {

@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use cuckoo_cli::Session;
+use cuckoo_cli::fuzzing::Session;
 
 libfuzzer_sys::fuzz_target!(|script: &[u8]| {
     // Five digits in a row could ask for a table that takes minutes to dump.

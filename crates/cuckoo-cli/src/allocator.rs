@@ -5,6 +5,8 @@ use std::ptr;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU8, AtomicUsize};
 
+use crate::exit::is_committing;
+
 /// Larger allocations are tables and key sets, whose owners report a failure themselves.
 const SMALL: usize = 64 << 20;
 
@@ -14,6 +16,7 @@ static RESERVE_USED: AtomicUsize = AtomicUsize::new(0);
 
 /// The system's allocator, which exits with status 2 if a small allocation fails. That status says
 /// that nothing has changed, so a command that has started to commit finishes on a reserve.
+#[derive(Debug)]
 pub struct Allocator;
 
 // SAFETY: each method returns a block of `System`, or a zeroed part of the reserve that has the
@@ -64,7 +67,7 @@ fn last_resort(size: usize, align: usize) -> *mut u8 {
     if size > SMALL {
         return ptr::null_mut();
     }
-    if cuckoo_cli::is_committing() {
+    if is_committing() {
         let start = RESERVE_USED.fetch_add(size + align, Relaxed);
         if let Some(bytes) = RESERVE.get(start..).and_then(|rest| rest.get(..size + align)) {
             let bytes = bytes.as_ptr().cast::<u8>().cast_mut();

@@ -15,7 +15,7 @@ mod remove;
 pub mod repl;
 mod shape;
 mod sync;
-mod uniq;
+pub mod uniq;
 mod update;
 
 use anyhow::Result;

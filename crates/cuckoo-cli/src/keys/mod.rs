@@ -29,14 +29,17 @@ mod scan;
 mod search;
 mod sources;
 mod tally;
+#[cfg(test)]
+mod tests;
 
 pub use batch::{Batch, Fault, Mark, Place};
-pub(crate) use blocks::{Block, Blocks};
-pub use decode::{ReadError, Text, decode};
+pub use blocks::{Block, Blocks};
+pub use decode::decode;
+#[cfg(fuzzing)]
 pub use heading::{Field, Layout};
-pub(crate) use lines::{LineEnds, Lines};
-pub(crate) use picker::is_remark;
+pub use lines::{LineEnds, Lines};
+pub use picker::is_remark;
 pub use reader::{Chunk, Reader};
-pub(crate) use scan::Job;
-pub(crate) use sources::{Source, Sources};
-pub(crate) use tally::{OnBad, Tally};
+pub use scan::Job;
+pub use sources::{Source, Sources};
+pub use tally::{OnBad, Tally};

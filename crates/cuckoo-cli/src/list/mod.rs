@@ -16,6 +16,7 @@ use cuckoo_std::ledger::{Spool, Spooled, Store};
 use cuckoo_std::{KeyMode, Params};
 
 pub use census::Listing;
+#[cfg(fuzzing)]
 pub use form::Form;
 use gather::{Findings, Gather, Lengths};
 use preview::Preview;

@@ -1,11 +1,12 @@
 //! `cuckoo uniq`
 //!
-//! `sift` prints the new lines, `state` keeps the window in a file, and `keeper` decides when it is
+//! `sift` prints the new lines, `state` keeps the window in a file with a `note`, and `keeper` decides when it is
 //! saved. `describe` and `plan` are what `info` and `plan` say about a window.
 
 pub(super) mod describe;
 mod keeper;
 mod memory;
+pub mod note;
 pub(super) mod plan;
 mod sift;
 mod span;

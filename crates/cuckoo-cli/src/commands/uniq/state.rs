@@ -1,10 +1,4 @@
-//! The file of `--state`: a window's image, and a note of what the image does not say.
-//!
-//! ```text
-//! 0  XXH3 of the rest of the note   8
-//! 8  the time of the last tick      8
-//! 16 the key options, as text, to the end of the file
-//! ```
+//! The file of `--state`: a window's image, and a [`Note`].
 
 use std::fs::File;
 use std::io::{self, Read, Write};
@@ -13,10 +7,11 @@ use std::sync::MutexGuard;
 
 use anyhow::{Context, Result, ensure};
 use cuckoo_fs::{Lock, Replacement, follow_links, if_found, remove_leftovers};
-use cuckoo_std::{HeapWindow, KeyHasher, Xxh3};
+use cuckoo_std::HeapWindow;
 use same_file::Handle;
 
 use super::memory::Memory;
+use super::note::Note;
 
 /// No argument is longer.
 const LONGEST_NOTE: u64 = 1 << 20;
@@ -26,11 +21,6 @@ pub struct State {
     path: PathBuf,
     key_options: String,
     _lock: Lock,
-}
-
-pub struct Note {
-    pub ticked: u64,
-    pub key_options: String,
 }
 
 impl State {
@@ -83,10 +73,9 @@ impl State {
         let save = || {
             let mut file = Replacement::new(&self.path)?;
             memory.window.write_to(&mut file)?;
-            let note = [&memory.ticked.to_le_bytes(), self.key_options.as_bytes()].concat();
+            let note = Note { ticked: memory.ticked, key_options: self.key_options.clone() };
             drop(memory);
-            file.write_all(&Xxh3::hash(&note, 0).to_le_bytes())?;
-            file.write_all(&note)?;
+            file.write_all(&note.to_bytes())?;
             sync_output()?;
             file.commit().map(drop)
         };
@@ -100,12 +89,9 @@ pub fn read(mut file: impl Read) -> Result<(HeapWindow, Option<Note>)> {
     if file.take(LONGEST_NOTE).read_to_end(&mut rest)? == 0 {
         return Ok((window, None));
     }
-    let note =
-        rest.split_first_chunk().filter(|(sum, note)| Xxh3::hash(note, 0).to_le_bytes() == **sum);
-    let (ticked, key_options) = (note.and_then(|(_, note)| note.split_first_chunk()))
+    let note = Note::parse(&rest)
         .context("damaged: the note after the window does not match its checksum")?;
-    let key_options = String::from_utf8_lossy(key_options).into();
-    Ok((window, Some(Note { ticked: u64::from_le_bytes(*ticked), key_options })))
+    Ok((window, Some(note)))
 }
 
 /// After a power cut, the state must not know lines that an output file has lost.
