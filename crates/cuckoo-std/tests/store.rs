@@ -5,8 +5,8 @@
 use std::fs;
 use std::ops::Range;
 
-use cuckoo_std::Params;
 use cuckoo_std::ledger::{ExactFilter, KeySet, Recipe, Spool, Spooled, Store, Stored};
+use cuckoo_std::{KeyMode, Params};
 use tempfile::{TempDir, tempdir};
 
 const PARAMS: Params = Params { seed: 7, ..Params::new(2, 13) };
@@ -131,5 +131,30 @@ fn a_ledger_tells_its_keys_from_all_others_in_its_file_and_in_memory() {
         for key in (0..len * 2 + 2).step_by(len as usize / 20_000 + 1) {
             assert_eq!(ledger.holds(&key.to_le_bytes()).unwrap(), key < len, "{key} of {len}");
         }
+    }
+}
+
+#[test]
+fn a_name_or_an_address_from_a_program_is_found_and_removed_in_any_spelling() {
+    for (key_mode, given, other) in [
+        (KeyMode::Addresses, "192.0.2.7", "::ffff:192.0.2.7"),
+        (KeyMode::Addresses, "2001:DB8::1", "2001:db8:0::1"),
+        (KeyMode::Domains, "ADS.example.", "ads.example"),
+    ] {
+        let params = Params { key_mode, ..PARAMS };
+        let exact = ExactFilter::build(params, KeySet::of(params, &[given]).unwrap()).unwrap();
+        assert!(exact.contains(given) && exact.contains(other), "{given}");
+        assert_eq!(exact.remove_all(KeySet::of(params, &[other]).unwrap()).unwrap().1, 1);
+
+        let desk = Desk::with_memory(0);
+        let store = desk.store("f");
+        let spool = Spool::new(&store, params);
+        spool.extend(&[given, other]).unwrap();
+        let turn = store.lock().unwrap();
+        let draft = turn.build(Recipe::new(params), spool.take().unwrap()).unwrap();
+        assert_eq!(draft.outcome().entries, 1);
+        draft.commit().unwrap();
+        let (filter, ledger) = store.load_exact().unwrap();
+        assert!(filter.contains(other) && ledger.holds(other.as_bytes()).unwrap(), "{given}");
     }
 }

@@ -137,7 +137,7 @@ impl Job for Gather {
         batch.read_keys(|_, value| self.store(value, harvest));
         let mut start = 0;
         let key = |&end: &usize| &harvest.bytes[mem::replace(&mut start, end)..end];
-        Ok(self.keys.extend(&harvest.ends.iter().map(key).collect::<Vec<_>>())?)
+        Ok(self.keys.extend_stored(&harvest.ends.iter().map(key).collect::<Vec<_>>())?)
     }
 
     /// Ends the scan once the list has turned out to be no text.

@@ -71,7 +71,7 @@ impl Table {
             _ => self.filter.contains(self.hash(key)),
         }
         .map_err(|error| self.failure(error))?;
-        Ok(may_hold && self.ledger.as_ref().map_or(Ok(true), |ledger| ledger.holds(key))?)
+        Ok(may_hold && self.ledger.as_ref().map_or(Ok(true), |ledger| ledger.holds_stored(key))?)
     }
 
     /// As [`contains_many`](Self::contains_many), and faster once there have been many.

@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::{fmt, iter, mem};
 
-use super::digest::{Digest, Hashing, SHARD_BITS, SHARDS};
+use super::digest::{Digest, Hashing, KeyForm, SHARD_BITS, SHARDS};
 use super::sort::sort;
 use super::{KeySet, reserve};
 use crate::ledger::threads::{self, lock};
@@ -45,12 +45,17 @@ impl Collector {
         Self { hashing: Hashing::of(params), desks, piles, held: AtomicUsize::new(0) }
     }
 
-    /// Adds keys, which is fastest with hundreds or more a call.
+    /// Adds keys, which is fastest with hundreds or more a call. Each means what it does to
+    /// [`insert`](crate::HeapFilter::insert), so a name or an address may have any spelling.
     ///
     /// # Errors
     ///
     /// [`Error::OutOfMemory`], or [`Error::Mismatch`] for a custom hasher.
     pub fn extend(&self, keys: &[impl AsRef<[u8]>]) -> Result<(), Error> {
+        self.add(keys, KeyForm::Given)
+    }
+
+    pub(super) fn add(&self, keys: &[impl AsRef<[u8]>], form: KeyForm) -> Result<(), Error> {
         static THREADS: AtomicUsize = AtomicUsize::new(0);
         thread_local!(static THREAD: usize = THREADS.fetch_add(1, Relaxed));
 
@@ -58,7 +63,7 @@ impl Collector {
         let digests = &mut [Digest::default(); BATCH];
         self.held.fetch_add(keys.len(), Relaxed);
         for keys in keys.chunks(BATCH) {
-            self.hashing.digest(keys, digests)?;
+            self.hashing.digest(keys, form, digests)?;
             for &digest in &digests[..keys.len()] {
                 let tray = &mut trays[digest.shard()];
                 if tray.len() == tray.capacity() {

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::kind::{self, Detail};
+use crate::kind::{self, Detail, Query};
 use crate::{Error, Field, HasherId, Key, KeyHasher, KeyMode, Params, Xxh3};
 
 /// Sets are cut by the top bits of their digests into shards, which cores work on side by side.
@@ -85,6 +85,15 @@ impl Key for Digest {
     }
 }
 
+/// What the bytes of a key are. The two differ only in a filter of domains or of addresses.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum KeyForm {
+    /// What a program gives to `insert`: a name or an address, in any spelling.
+    Given,
+    /// What `Domain::store` or `IpRange::store` has made of an entry.
+    Stored,
+}
+
 /// The parameters that decide a key's digest, and what a filter needs to find such keys.
 #[derive(Clone, Copy)]
 pub struct Hashing {
@@ -120,30 +129,45 @@ impl Hashing {
     }
 
     /// Fills `digests` with those of `keys`.
-    pub fn digest(self, keys: &[impl AsRef<[u8]>], digests: &mut [Digest]) -> Result<(), Error> {
+    pub fn digest(
+        self,
+        keys: &[impl AsRef<[u8]>],
+        form: KeyForm,
+        digests: &mut [Digest],
+    ) -> Result<(), Error> {
         let Self { hasher, key_mode, seed, .. } = self;
         hasher.hash(&[], seed).ok_or(Error::Mismatch(Field::Hasher))?;
-        let extra_seed = seed ^ EXTRA_SEED;
+        let hash = |key: &[u8]| hasher.hash(key, seed).unwrap_or_default();
         let pairs = digests.iter_mut().zip(keys.iter().map(AsRef::as_ref));
-        if hasher == HasherId::Xxh3 && !key_mode.folds() {
+        let extra = |key: &[u8]| self.extra(key);
+        if form == KeyForm::Given && self.has_echoes() {
+            for (digest, key) in pairs {
+                let hash = kind::entry_hash(key_mode, Query::Text(key), hash);
+                let extra = kind::entry_hash(key_mode, Query::Text(key), extra);
+                *digest = Digest::new(hash, extra as u32);
+            }
+        } else if hasher == HasherId::Xxh3 && !key_mode.folds() {
             // Side by side, the two hashes share their branches on the key's length.
             for (digest, key) in pairs {
                 let key = key_mode.trim(key);
-                *digest = Digest::new(Xxh3::hash(key, seed), Xxh3::hash(key, extra_seed) as u32);
+                *digest = Digest::new(Xxh3::hash(key, seed), self.extra(key) as u32);
             }
         } else {
-            let hash = |key: &[u8]| hasher.hash(key, seed).unwrap_or_default();
-            let extra = |key: &[u8]| Xxh3::hash(key, extra_seed);
             for (digest, key) in pairs {
                 *digest = Digest::new(key_mode.hash(key, hash), key_mode.hash(key, extra) as u32);
             }
         }
-        if self.has_echoes() {
-            for (digest, key) in digests.iter_mut().zip(keys) {
-                let is_echo = kind::is_echo(self.key_mode, key.as_ref());
-                *digest = Digest::new(digest.hash(), digest.extra() & !1 | u32::from(is_echo));
-            }
-        }
         Ok(())
+    }
+
+    /// The hash whose low half is the extra bits of a stored key.
+    #[inline(always)]
+    fn extra(self, key: &[u8]) -> u64 {
+        let hash = Xxh3::hash(key, self.seed ^ EXTRA_SEED);
+        if self.has_echoes() {
+            hash & !1 | u64::from(kind::is_echo(self.key_mode, key))
+        } else {
+            hash
+        }
     }
 }

@@ -16,7 +16,7 @@ mod spool;
 
 pub use collector::Collector;
 pub use combined::{Combined, Keep};
-pub use digest::{Digest, Hashing};
+pub use digest::{Digest, Hashing, KeyForm};
 pub use runs::{Index, Runs, Scratch, Widened};
 pub use set::KeySet;
 pub use sorted::{Sorted, Tally};

@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::{PoisonError, RwLock};
 
-use super::{Collector, Digest, Hashing, KeySet, Runs, Scratch, Sorted, Tally};
+use super::{Collector, Digest, Hashing, KeyForm, KeySet, Runs, Scratch, Sorted, Tally};
 use crate::kind::Detail;
 use crate::ledger::{Store, StoreError};
 use crate::{KeyMode, Params};
@@ -48,16 +48,32 @@ impl Spool {
         Self { memory: bytes, ..self }
     }
 
-    /// Adds keys, from any thread.
+    /// Adds keys as [`Collector::extend`] does, from any thread.
     ///
     /// # Errors
     ///
     /// [`StoreError::Spill`], and those of [`Collector::extend`]. The spool then lacks keys, and
     /// is of no further use.
     pub fn extend(&self, keys: &[impl AsRef<[u8]>]) -> Result<(), StoreError> {
+        self.add(keys, KeyForm::Given)
+    }
+
+    /// Adds the keys that [`Domain::store`](crate::kind::Domain::store) or
+    /// [`IpRange::store`](crate::kind::IpRange::store) has given, which is how wildcards and ranges
+    /// get in. Pass their detail to [`Spooled::with_kind`]. For other kinds of key this is
+    /// [`extend`](Self::extend).
+    ///
+    /// # Errors
+    ///
+    /// As for [`extend`](Self::extend).
+    pub fn extend_stored(&self, keys: &[impl AsRef<[u8]>]) -> Result<(), StoreError> {
+        self.add(keys, KeyForm::Stored)
+    }
+
+    fn add(&self, keys: &[impl AsRef<[u8]>], form: KeyForm) -> Result<(), StoreError> {
         for keys in keys.chunks(BATCH) {
             let adding = self.scratch.read().unwrap_or_else(PoisonError::into_inner);
-            self.collector.extend(keys)?;
+            self.collector.add(keys, form)?;
             drop(adding);
             if self.collector.size() > self.memory {
                 self.spill()?;

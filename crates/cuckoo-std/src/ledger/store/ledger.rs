@@ -11,7 +11,7 @@ use cuckoo_fs::if_found;
 use super::Identity;
 use crate::ledger::edit::Counted;
 use crate::ledger::format::{DIGESTS, read_digests};
-use crate::ledger::keys::{Digest, Hashing, Index, Runs, Tally};
+use crate::ledger::keys::{Digest, Hashing, Index, KeyForm, Runs, Tally};
 use crate::ledger::{KeySet, LedgerError, LedgerHeader, StoreError};
 
 /// A ledger of up to this many keys moves into memory once it is asked often.
@@ -31,14 +31,29 @@ pub struct Ledger {
 }
 
 impl Ledger {
-    /// Whether the filter holds this very key, and not one that looks like it.
+    /// Whether the filter holds this very key, and not one that looks like it. A name or an address
+    /// may have any spelling, but a wildcard or a range around it does not count.
     ///
     /// # Errors
     ///
     /// If the file cannot be read.
     pub fn holds(&self, key: &[u8]) -> Result<bool, StoreError> {
+        self.has(key, KeyForm::Given)
+    }
+
+    /// The same for a probe of [`Domain::is_covered`](crate::kind::Domain::is_covered) or
+    /// [`IpRange::is_covered`](crate::kind::IpRange::is_covered), which makes their answers exact.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read.
+    pub fn holds_stored(&self, key: &[u8]) -> Result<bool, StoreError> {
+        self.has(key, KeyForm::Stored)
+    }
+
+    fn has(&self, key: &[u8], form: KeyForm) -> Result<bool, StoreError> {
         let mut digest = [Digest::default()];
-        self.hashing().digest(&[key], &mut digest)?;
+        self.hashing().digest(&[key], form, &mut digest)?;
         if let Some(keys) = self.loaded.get() {
             return Ok(keys.holds(digest[0]));
         }
