@@ -100,12 +100,16 @@ impl Turn<'_> {
             table::build(params, terms, &keys, keys.len()).map_err(self.full(COLLIDING))
         }?;
         let outcome = Outcome::of(&table, keys.tally.entries, ledger);
-        let files = match ledger {
-            true => Files::exact(self.store, &table, trailer, terms.remembered(params), &keys),
-            false => Files::bare(self.store, &table, trailer),
-        };
-        // Freeing the keys takes about as long as the disk does.
-        let files = threads::while_dropping(keys.len(), keys, || files?.synced(self.store))?;
+        // Freeing the keys takes about as long as the disk does, so it starts as soon as it can.
+        let (store, len) = (self.store, keys.len());
+        let files = if ledger {
+            let files = Files::exact(store, &table, trailer, terms.remembered(params), &keys)?;
+            threads::while_dropping(len, keys, || files.synced(store))
+        } else {
+            threads::while_dropping(len, keys, || {
+                Files::bare(store, &table, trailer)?.synced(store)
+            })
+        }?;
         Ok(Draft { turn: self, outcome, files: Some(files) })
     }
 
