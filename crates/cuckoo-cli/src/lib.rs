@@ -21,6 +21,7 @@ mod keys;
 mod kinds;
 mod list;
 mod number;
+mod output;
 mod progress;
 mod text;
 

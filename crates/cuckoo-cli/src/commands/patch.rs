@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use cuckoo_std::ledger::{Store, StoreError};
@@ -11,6 +11,7 @@ use cuckoo_std::{ApplyError, Replacement, apply_patch};
 
 use super::update::commit;
 use crate::exit::Status;
+use crate::keys::{input_name, is_stdin};
 use crate::text::note;
 
 /// Apply a patch from `cuckoo diff` to a shipped copy of a filter
@@ -37,7 +38,7 @@ impl Patch {
         let (store, name) = (Store::at(&self.filter)?, self.filter.display());
         // Before the turn, so that swapped arguments are named as such.
         store.header()?;
-        let patch = self.open_patch().with_context(|| self.patch.display().to_string())?;
+        let patch = self.open_patch().with_context(|| input_name(&self.patch))?;
         let turn = store.lock()?;
         ensure!(
             !turn.has_ledger()?,
@@ -60,7 +61,7 @@ impl Patch {
     }
 
     fn open_patch(&self) -> io::Result<Box<dyn BufRead>> {
-        Ok(if self.patch == Path::new("-") {
+        Ok(if is_stdin(&self.patch) {
             Box::new(io::stdin().lock())
         } else {
             Box::new(BufReader::with_capacity(1 << 16, File::open(&self.patch)?))
@@ -69,7 +70,7 @@ impl Patch {
 
     /// Names the file that is at fault.
     fn failure(&self, error: ApplyError) -> anyhow::Error {
-        let (filter, patch) = (self.filter.display(), self.patch.display());
+        let (filter, patch) = (self.filter.display(), input_name(&self.patch));
         match error {
             ApplyError::Filter(error) => StoreError::Filter(self.filter.clone(), error).into(),
             ApplyError::Write(error) => StoreError::Write(self.filter.clone(), error).into(),

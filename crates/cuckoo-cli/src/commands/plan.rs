@@ -10,7 +10,7 @@ use cuckoo_std::{
 };
 
 use super::shape::{self, Width};
-use super::uniq::plan::Wish;
+use super::uniq::plan::WindowPlan;
 use crate::exit::Status;
 use crate::number;
 use crate::text::{count, keys, percent, size, write_rows};
@@ -82,7 +82,7 @@ impl Plan {
         }
         if self.window {
             let Self { capacity, memory, ref width, hasher, kick_limit, .. } = self;
-            Wish { capacity, memory, width, hasher, kick_limit }.print()?;
+            WindowPlan { capacity, memory, width, hasher, kick_limit }.print()?;
             return Ok(Status::Success);
         }
         let any_width = (MIN_BITS..=MAX_BITS).map(|bits| (bits, asked.compact));
@@ -95,9 +95,12 @@ impl Plan {
 
         let out = &mut io::stdout().lock();
         let rate = params.false_positive_rate(capacity);
-        let bloom = (capacity as f64 * -rate.ln() / (LN_2 * LN_2) / 8.0).ceil() as usize;
+        let bloom = bloom_bytes(capacity, rate).ceil() as usize;
         write_rows(out, &describe(params, capacity)?)?;
-        write_rows(out, &[("Bloom filter", format!("{} at that rate", weigh(bloom, capacity)))])?;
+        write_rows(
+            out,
+            &[("Bloom filter", format!("{} at that rate", size_per_key(bloom, capacity)))],
+        )?;
 
         let inline = LAYOUTS.iter().filter(|&&(.., compact)| compact == asked.compact);
         let widths = inline.map(|&(_, bits, compact)| (bits, compact));
@@ -108,9 +111,7 @@ impl Plan {
             let capacity = self.capacity_of(params);
             write_rows(out, &describe(params, capacity)?)?;
             write_rows(out, &Self::declarations(params))?;
-            if self.kick_limit < MAX_KICKS {
-                write_rows(out, &[("and call", format!("set_kick_limit({})", self.kick_limit))])?;
-            }
+            write_kick_limit(out, self.kick_limit)?;
         }
         Ok(Status::Success)
     }
@@ -153,13 +154,27 @@ impl Plan {
 fn describe(params: Params, capacity: usize) -> Result<[(&'static str, String); 4]> {
     Ok([
         ("capacity", keys(capacity)),
-        ("size", weigh(params.image_len()?, capacity)),
+        ("size", size_per_key(params.image_len()?, capacity)),
         ("error rate", percent(params.false_positive_rate(capacity))),
         ("table", format!("{} buckets, {}-bit fingerprints", count(params.buckets), params.bits)),
     ])
 }
 
-pub(super) fn weigh(bytes: usize, capacity: usize) -> String {
+/// The size of the best Bloom filter for these keys at this rate.
+pub(super) fn bloom_bytes(keys: usize, rate: f64) -> f64 {
+    keys as f64 * -rate.ln() / (LN_2 * LN_2) / 8.0
+}
+
+/// A plan for fewer kicks holds only if the program sets that limit.
+pub(super) fn write_kick_limit(out: &mut impl Write, limit: u16) -> io::Result<()> {
+    if limit == MAX_KICKS {
+        return Ok(());
+    }
+    write_rows(out, &[("and call", format!("set_kick_limit({limit})"))])
+}
+
+/// `1.81 KiB (1,852 bytes, 14.82 bits per key)`
+pub(super) fn size_per_key(bytes: usize, capacity: usize) -> String {
     let bits = bytes as f64 * 8.0 / capacity as f64;
     format!("{} ({} bytes, {bits:.2} bits per key)", size(bytes), count(bytes))
 }

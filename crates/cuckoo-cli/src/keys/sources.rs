@@ -74,7 +74,7 @@ impl Sources {
         for path in self.paths().filter(|path| is_stdin(path) || path.is_file()) {
             let input = if is_stdin(path) { Handle::stdin() } else { Handle::from_path(path) };
             if input.is_ok_and(|input| input == out) {
-                bail!("{}: this input is also the output", name_of(path));
+                bail!("{}: this input is also the output", input_name(path));
             }
         }
         Ok(true)
@@ -105,7 +105,7 @@ impl Sources {
         let bar = progress.reading(self.len()?);
         let keys: Vec<_> = self.keys.iter().map(|key| key.as_encoded_bytes()).collect();
         let files = self.paths().map(move |path| {
-            let name = name_of(path);
+            let name = input_name(path);
             let text = open(path)
                 .map_err(Into::into)
                 .and_then(|bytes| decode(Box::new(bar.wrap_read(bytes))));
@@ -115,6 +115,22 @@ impl Sources {
             Ok(Source::File { name, text, layout })
         });
         Ok((!keys.is_empty()).then(|| Ok(Source::Arguments(keys))).into_iter().chain(files))
+    }
+
+    /// Runs `job` over the lines of all that it [opens](Self::open), until the job ends the scan.
+    pub fn scan(
+        &self,
+        is_line_by_line: bool,
+        progress: &Progress,
+        job: &Arc<impl Job>,
+        tally: &mut Tally,
+    ) -> Result<()> {
+        for source in self.open(is_line_by_line, progress)? {
+            if source?.scan(job, tally)?.is_break() {
+                break;
+            }
+        }
+        Ok(())
     }
 
     /// The files to read, in order.
@@ -170,11 +186,12 @@ impl Source<'_> {
     }
 }
 
-fn is_stdin(path: &Path) -> bool {
+pub fn is_stdin(path: &Path) -> bool {
     path == Path::new("-")
 }
 
-fn name_of(path: &Path) -> String {
+/// What messages call an input.
+pub fn input_name(path: &Path) -> String {
     if is_stdin(path) { "(standard input)".into() } else { path.display().to_string() }
 }
 

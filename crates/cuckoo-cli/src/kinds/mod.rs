@@ -6,7 +6,7 @@ pub mod addresses;
 pub mod domains;
 pub mod hex;
 
-use cuckoo_std::kind::Detail;
+use cuckoo_std::kind::{Detail, SUBDOMAINS};
 use cuckoo_std::{KeyMode, Params};
 
 use crate::keys::{Batch, Fault, Mark, Place, is_remark};
@@ -88,6 +88,11 @@ impl Kind {
             Self::Addresses => Ok(addresses::read(value)?.is_covered(detail, holds)),
         }
     }
+}
+
+/// Whether every entry of the filter covers the names under it.
+pub fn has_subdomains(params: &Params) -> bool {
+    params.key_mode == KeyMode::Domains && params.detail[0] & SUBDOMAINS[0] != 0
 }
 
 /// Whether a line that starts with `#` is a comment, and not a record such as `#12,a.example`.

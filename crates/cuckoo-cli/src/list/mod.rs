@@ -22,7 +22,7 @@ use gather::{Findings, Gather, Lengths};
 use preview::Preview;
 
 use crate::keys::{OnBad, Source, Sources, Tally};
-use crate::kinds::Kind;
+use crate::kinds::{Kind, has_subdomains};
 use crate::progress::Progress;
 use crate::text::note;
 
@@ -95,7 +95,7 @@ impl List<'_> {
         let (keys, kind) = (Arc::new(Spool::new(store, params)), Kind::of(&params));
         // The widths in use are those of this list alone.
         let detail = match params.key_mode {
-            KeyMode::Domains if params.detail[0] & SUBDOMAINS[0] != 0 => SUBDOMAINS,
+            _ if has_subdomains(&params) => SUBDOMAINS,
             KeyMode::Digests => params.detail,
             _ => Detail::default(),
         };

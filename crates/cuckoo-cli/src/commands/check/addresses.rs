@@ -6,7 +6,7 @@ use anyhow::Result;
 use cuckoo_std::Key;
 use cuckoo_std::kind::IpRange;
 
-use super::table::Table;
+use super::loaded::Loaded;
 use crate::keys::Batch;
 
 /// A thread's buffers. Each family has its own, as lookups are fastest among their like.
@@ -24,7 +24,12 @@ struct Listed<A> {
 
 impl Addresses {
     /// Answers for the lines of a tidy batch that are single addresses, and returns the others.
-    pub fn ask(&mut self, table: &Table, batch: &Batch, found: &mut [bool]) -> Result<Vec<usize>> {
+    pub fn ask(
+        &mut self,
+        filter: &Loaded,
+        batch: &Batch,
+        found: &mut [bool],
+    ) -> Result<Vec<usize>> {
         let mut others = self.v4.take_plain(batch.values);
         others.retain(|&line| {
             let single = IpRange::parse(batch.values[line]).ok().filter(|range| range.is_single());
@@ -35,8 +40,8 @@ impl Addresses {
             }
             single.is_none()
         });
-        self.v4.ask(table, found)?;
-        self.v6.ask(table, found)?;
+        self.v4.ask(filter, found)?;
+        self.v6.ask(filter, found)?;
         Ok(others)
     }
 }
@@ -73,9 +78,10 @@ impl<A: Key + Into<IpAddr> + Copy> Listed<A> {
     }
 
     /// Answers for the addresses, and forgets them.
-    fn ask(&mut self, table: &Table, found: &mut [bool]) -> Result<()> {
+    fn ask(&mut self, filter: &Loaded, found: &mut [bool]) -> Result<()> {
         let lines = &self.lines[..];
-        let asked = table.contains_addresses(&self.addresses, |i, answer| found[lines[i]] = answer);
+        let asked =
+            filter.contains_addresses(&self.addresses, |i, answer| found[lines[i]] = answer);
         self.addresses.clear();
         self.lines.clear();
         asked

@@ -12,7 +12,7 @@ use cuckoo_std::{Hashed, KeyMode, Params};
 use sha1::Digest as _;
 
 use super::addresses::Addresses;
-use super::table::Table;
+use super::loaded::Loaded;
 use crate::keys::{Batch, Mark};
 use crate::kinds::{Kind, hex};
 
@@ -25,7 +25,7 @@ pub enum Digest {
 
 /// A filter, and how to ask it.
 pub struct Asker {
-    table: Table,
+    filter: Loaded,
     kind: Kind,
     digest: Option<Digest>,
 }
@@ -35,25 +35,25 @@ pub struct Asker {
 pub struct Scratch {
     found: Vec<bool>,
     probes: Vec<Hashed>,
-    /// The line of each probe.
-    askers: Vec<Line>,
+    origins: Vec<Origin>,
     addresses: Addresses,
     bytes: Vec<u8>,
 }
 
+/// The line that a probe is for.
 #[derive(Clone, Copy)]
-struct Line {
+struct Origin {
     index: u32,
     is_settled_by_hit: bool,
 }
 
 impl Asker {
     pub fn load(path: &Path, digest: Option<Digest>, is_exact: bool) -> Result<Self> {
-        let table = Table::load(path, is_exact)?;
-        let (kind, path) = (Kind::of(table.params()), path.display());
+        let filter = Loaded::load(path, is_exact)?;
+        let (kind, path) = (Kind::of(filter.params()), path.display());
         match (digest.map(Digest::len), kind) {
             (None, _) | (_, Kind::Hex { digest_len: None }) => {}
-            _ if table.params().key_mode == KeyMode::Raw => {}
+            _ if filter.params().key_mode == KeyMode::Raw => {}
             (Some(asked), Kind::Hex { digest_len: Some(held) }) if asked == held => {}
             (Some(asked), Kind::Hex { digest_len: Some(held) }) => {
                 let (held, asked) = (2 * u32::from(held), 2 * asked);
@@ -61,7 +61,7 @@ impl Asker {
             }
             _ => bail!("{path}: --digest needs a filter that was built with --hex"),
         }
-        Ok(Self { table, kind, digest })
+        Ok(Self { filter, kind, digest })
     }
 
     /// The answer for each line that has a key. The others are marked as what they are.
@@ -77,18 +77,18 @@ impl Asker {
         match (self.kind, self.digest) {
             (Kind::Text { .. }, None) => {
                 let found = &mut scratch.found[..];
-                self.table.contains_many(batch.values, |index, answer| found[index] = answer)?;
+                self.filter.contains_many(batch.values, |index, answer| found[index] = answer)?;
             }
             (Kind::Hex { digest_len }, None) => {
                 self.ask_hex(batch, digest_len, scratch, &mut unsettled)?
             }
             (Kind::Addresses, None) => {
-                let others = scratch.addresses.ask(&self.table, batch, &mut scratch.found)?;
+                let others = scratch.addresses.ask(&self.filter, batch, &mut scratch.found)?;
                 self.ask_probes(batch, others.into_iter(), scratch, &mut unsettled)?
             }
             _ => self.ask_probes(batch, 0..batch.lines.len(), scratch, &mut unsettled)?,
         }
-        if self.table.is_exact() {
+        if self.filter.is_exact() {
             unsettled.extend(
                 (0..batch.lines.len()).filter(|&i| scratch.found[i] && batch.marks[i].is_key()),
             );
@@ -120,7 +120,7 @@ impl Asker {
             Ok(())
         });
         let keys: Vec<_> = places.into_iter().map(|place| &bytes[place]).collect();
-        self.table.contains_many(&keys, |index, answer| found[index] = answer)
+        self.filter.contains_many(&keys, |index, answer| found[index] = answer)
     }
 
     /// Looks up all probes of these lines together.
@@ -131,10 +131,10 @@ impl Asker {
         scratch: &mut Scratch,
         unsettled: &mut Vec<usize>,
     ) -> Result<()> {
-        let Scratch { found, probes, askers, bytes, .. } = scratch;
-        let Params { key_mode, detail, .. } = *self.table.params();
+        let Scratch { found, probes, origins, bytes, .. } = scratch;
+        let Params { key_mode, detail, .. } = *self.filter.params();
         probes.clear();
-        askers.clear();
+        origins.clear();
         batch.read_keys_at(lines, |index, value| {
             let listed = self.is_covered(
                 value,
@@ -142,15 +142,15 @@ impl Asker {
                 #[inline(always)]
                 |key| {
                     let is_settled_by_hit = !kind::may_have_echoes(key_mode, &detail, key);
-                    probes.push(self.table.hash(key));
-                    askers.push(Line { index: index as u32, is_settled_by_hit });
+                    probes.push(self.filter.hash(key));
+                    origins.push(Origin { index: index as u32, is_settled_by_hit });
                     false
                 },
             );
             listed.map(drop)
         });
-        self.table.contains_many(probes, |probe, is_hit| {
-            let Line { index, is_settled_by_hit } = askers[probe];
+        self.filter.contains_many(probes, |probe, is_hit| {
+            let Origin { index, is_settled_by_hit } = origins[probe];
             // Without a branch on the answer, which can be as random as a coin.
             found[index as usize] |= is_hit & is_settled_by_hit;
             if is_hit & !is_settled_by_hit {
@@ -162,7 +162,7 @@ impl Asker {
     fn ask_again(&self, value: &[u8], scratch: &mut Vec<u8>) -> Result<bool> {
         let mut failure = None;
         let holds: &mut dyn FnMut(&[u8]) -> bool = &mut |key| {
-            self.table.holds(key).map_err(|error| failure = Some(error)).unwrap_or(false)
+            self.filter.holds(key).map_err(|error| failure = Some(error)).unwrap_or(false)
         };
         let is_covered = self.is_covered(value, scratch, holds) == Ok(true);
         failure.map_or(Ok(is_covered), Err)
@@ -176,7 +176,7 @@ impl Asker {
         mut holds: impl FnMut(&[u8]) -> bool,
     ) -> Result<bool, Mark> {
         match self.digest {
-            None => self.kind.is_covered(value, &self.table.params().detail, scratch, holds),
+            None => self.kind.is_covered(value, &self.filter.params().detail, scratch, holds),
             Some(Digest::Sha1) => Ok(holds(&sha1::Sha1::digest(value))),
             Some(Digest::Sha256) => Ok(holds(&sha2::Sha256::digest(value))),
         }

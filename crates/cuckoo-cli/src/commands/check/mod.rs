@@ -1,12 +1,12 @@
 //! `cuckoo check`
 //!
-//! `watch` keeps the filter current. `ask` finds the answers for a batch of lines in its `table`,
-//! those for single IP addresses through `addresses`, and `print` shows them.
+//! `watch` keeps the `loaded` filter current. `ask` finds its answers for a batch of lines, those
+//! for single IP addresses through `addresses`, and `print` shows them.
 
 mod addresses;
 mod ask;
+mod loaded;
 mod print;
-mod table;
 mod watch;
 
 use std::ops::ControlFlow;
@@ -93,11 +93,7 @@ impl Check {
             Progress::new((to_file || print == Print::Count) && !self.sources.is_typed());
         let mut tally = self.sources.tally(OnBad::Report);
         tally.advice = advice;
-        for source in self.sources.open(print == Print::Verdicts, &progress)? {
-            if source?.scan(&lookup, &mut tally)?.is_break() {
-                break;
-            }
-        }
+        self.sources.scan(print == Print::Verdicts, &progress, &lookup, &mut tally)?;
         drop(progress);
         let is_found = lookup.printer.finish()? > 0;
         tally.report();

@@ -1,13 +1,13 @@
 //! Selects lines by their answers, and prints them.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
-use crate::exit::is_closed_pipe;
 use crate::keys::{Batch, Mark};
+use crate::output::{self, Output, flow_after};
 use crate::text::escape;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,7 +23,7 @@ pub struct Printer {
     /// The answer that selects a line.
     wanted: bool,
     prints_header: bool,
-    to_terminal: bool,
+    output: Output,
     selected: AtomicU64,
 }
 
@@ -38,8 +38,7 @@ pub struct Answers {
 
 impl Printer {
     pub fn new(print: Print, wanted: bool, prints_header: bool) -> Self {
-        let to_terminal = io::stdout().is_terminal();
-        Self { print, wanted, prints_header, to_terminal, selected: AtomicU64::new(0) }
+        Self { print, wanted, prints_header, output: Output::stdout(), selected: AtomicU64::new(0) }
     }
 
     /// `found` is the answer for each line that has a key.
@@ -69,7 +68,7 @@ impl Printer {
         *selected += (picked - headers) as u64;
         match self.print {
             Print::Selected => {
-                picks[..picked].iter().for_each(|&i| self.push_line(batch.lines[i], text))
+                picks[..picked].iter().for_each(|&i| self.output.push_line(batch.lines[i], text))
             }
             Print::Verdicts => {
                 for ((line, mark), &found) in batch.lines.iter().zip(&*batch.marks).zip(found) {
@@ -86,17 +85,17 @@ impl Printer {
         if self.print == Print::Nothing && selected > 0 {
             return Ok(ControlFlow::Break(()));
         }
-        let flow = write_out(&answers.text);
-        answers.text.clear();
-        answers.text.shrink_to(1 << 20);
-        flow
+        // These are whole lines, which standard output passes on at once.
+        let written = io::stdout().write_all(&answers.text);
+        output::clear(&mut answers.text);
+        flow_after(written)
     }
 
     /// Returns the number of selected lines, and prints it if that was asked for.
     pub fn finish(&self) -> Result<u64> {
         let selected = self.selected.load(Relaxed);
         if self.print == Print::Count {
-            let _ = write_out(format!("{selected}\n").as_bytes())?;
+            let _ = flow_after(writeln!(io::stdout(), "{selected}"))?;
         }
         Ok(selected)
     }
@@ -112,25 +111,7 @@ impl Printer {
             escape(line, text);
             text.push(b'\n');
         } else {
-            self.push_line(line, text);
+            self.output.push_line(line, text);
         }
-    }
-
-    #[inline(always)]
-    fn push_line(&self, line: &[u8], text: &mut Vec<u8>) {
-        if self.to_terminal {
-            escape(line, text)
-        } else {
-            text.extend_from_slice(line)
-        }
-        text.push(b'\n');
-    }
-}
-
-/// Writes whole lines, which standard output passes on at once. Breaks if nobody reads them.
-fn write_out(lines: &[u8]) -> Result<ControlFlow<()>> {
-    match io::stdout().write_all(lines) {
-        Err(error) if is_closed_pipe(&error) => Ok(ControlFlow::Break(())),
-        written => written.map(ControlFlow::Continue).context("cannot write the output"),
     }
 }

@@ -16,23 +16,25 @@ use crate::exit;
 use crate::text::note;
 
 /// How often it looks for a signal.
-const GLANCE: Duration = Duration::from_millis(25);
+const SIGNAL_INTERVAL: Duration = Duration::from_millis(25);
 
 /// The shortest time between two saves.
-const PAUSE: Duration = Duration::from_secs(5);
+const SAVE_INTERVAL: Duration = Duration::from_secs(5);
 
-/// A large window is saved less often, so that saving takes at most one part in this of the time.
-const THRIFT: u32 = 20;
+/// A large window is saved less often, so that work takes this many times as long as saving.
+const WORK_PER_SAVE: u32 = 20;
 
 /// How long a signal waits for a write. If that is still blocked, its lines are not recorded.
 const PATIENCE: Duration = Duration::from_secs(1);
 
 pub struct Keeper {
+    /// Dropped to tell the thread that the input has ended.
     running: Sender<()>,
     thread: JoinHandle<Result<()>>,
 }
 
-struct Duty {
+/// What the keeper's thread works with.
+struct Task {
     sifter: Arc<Sifter>,
     state: Option<State>,
     is_quiet: bool,
@@ -46,8 +48,8 @@ impl Keeper {
         for number in [SIGINT, SIGTERM] {
             signal_hook::flag::register_usize(number, signal.clone(), number as usize)?;
         }
-        let (duty, (running, ended)) = (Duty { sifter, state, is_quiet, signal }, mpsc::channel());
-        Ok(Self { running, thread: thread::Builder::new().spawn(move || duty.run(ended))? })
+        let (task, (running, ended)) = (Task { sifter, state, is_quiet, signal }, mpsc::channel());
+        Ok(Self { running, thread: thread::Builder::new().spawn(move || task.run(ended))? })
     }
 
     /// Saves the state, and prints the summary.
@@ -57,10 +59,10 @@ impl Keeper {
     }
 }
 
-impl Duty {
+impl Task {
     fn run(mut self, ended: Receiver<()>) -> Result<()> {
-        let (mut saved_lines, mut due) = (0, Instant::now() + PAUSE);
-        while ended.recv_timeout(GLANCE) == Err(RecvTimeoutError::Timeout)
+        let (mut saved_lines, mut due) = (0, Instant::now() + SAVE_INTERVAL);
+        while ended.recv_timeout(SIGNAL_INTERVAL) == Err(RecvTimeoutError::Timeout)
             && self.signal().is_none()
         {
             let (start, Some(state)) = (Instant::now(), &self.state) else { continue };
@@ -71,7 +73,7 @@ impl Duty {
                     Ok(()) => saved_lines = lines,
                     Err(error) => note(format_args!("cuckoo: warning: {error:#}")),
                 }
-                due = Instant::now() + PAUSE.max(start.elapsed() * THRIFT);
+                due = Instant::now() + SAVE_INTERVAL.max(start.elapsed() * WORK_PER_SAVE);
             }
         }
 

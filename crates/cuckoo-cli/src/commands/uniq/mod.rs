@@ -1,16 +1,15 @@
 //! `cuckoo uniq`
 //!
-//! `sift` prints the new lines, `state` keeps the window in a file with a `note`, and `keeper` decides when it is
-//! saved. `describe` and `plan` are what `info` and `plan` say about a window.
+//! `sift` prints the new lines. `state` keeps the window in a file with a `note`, and `keeper`
+//! decides when it is saved. `plan` is what `cuckoo plan` says about a window.
 
-pub(super) mod describe;
 mod keeper;
 mod memory;
 pub mod note;
 pub(super) mod plan;
 mod sift;
-mod span;
-mod state;
+pub(super) mod span;
+pub(super) mod state;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -103,14 +102,7 @@ impl Uniq {
 
         let progress = Progress::new(to_file && !self.sources.is_typed());
         let mut tally = self.sources.tally(OnBad::Report);
-        let scanned = self.sources.open(false, &progress).and_then(|sources| {
-            for source in sources {
-                if source?.scan(&sifter, &mut tally)?.is_break() {
-                    break;
-                }
-            }
-            Ok(())
-        });
+        let scanned = self.sources.scan(false, &progress, &sifter, &mut tally);
         drop(progress);
         // What was printed before an error is recorded too.
         let saved = keeper.finish();

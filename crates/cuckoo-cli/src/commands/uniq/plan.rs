@@ -1,15 +1,14 @@
 //! `cuckoo plan --window`
 
-use std::f64::consts::LN_2;
 use std::io::{self, Write};
 
 use anyhow::{Context, Result};
 use cuckoo_std::{
-    Builder, HEADER_LEN, HasherId, MAX_BITS, MAX_BUCKETS, MAX_KICKS, MIN_BITS, Params, Span,
+    Builder, HEADER_LEN, HasherId, MAX_BITS, MAX_BUCKETS, MIN_BITS, Params, Span,
     window_buckets_for_kicks, window_keys_for_kicks,
 };
 
-use crate::commands::plan::weigh;
+use crate::commands::plan::{bloom_bytes, size_per_key, write_kick_limit};
 use crate::commands::shape::Width;
 use crate::text::{count, keys, percent, write_rows};
 
@@ -20,7 +19,7 @@ const AGE_BITS: u32 = 3;
 const INLINE_BITS: [u32; 3] = [12, 16, 32];
 
 /// The options of `plan`, of which two decide the window.
-pub struct Wish<'a> {
+pub struct WindowPlan<'a> {
     pub capacity: Option<usize>,
     pub memory: Option<usize>,
     pub width: &'a Width,
@@ -35,7 +34,7 @@ struct Window {
     params: Params,
 }
 
-impl Wish<'_> {
+impl WindowPlan<'_> {
     pub fn print(&self) -> Result<()> {
         let hasher = self.hasher.unwrap_or_default();
         // This gives the library's own error for a number or a rate that no window can have.
@@ -46,9 +45,11 @@ impl Wish<'_> {
             .context("no such window fits in that much memory")?;
 
         let out = &mut io::stdout().lock();
-        let bloom = window.keys as f64 * -(window.rate() / 2.0).ln() / (LN_2 * LN_2) / 8.0;
-        let blooms =
-            format!("{} for two that rotate", weigh((2.0 * bloom).ceil() as usize, window.keys));
+        let bloom = bloom_bytes(window.keys, window.rate() / 2.0);
+        let blooms = format!(
+            "{} for two that rotate",
+            size_per_key((2.0 * bloom).ceil() as usize, window.keys)
+        );
         write_rows(out, &window.describe()?)?;
         write_rows(out, &[("Bloom filters", blooms)])?;
 
@@ -57,9 +58,7 @@ impl Wish<'_> {
             writeln!(out, "\nFor firmware, where a static window has one of a few widths:")?;
             write_rows(out, &window.describe()?)?;
             write_rows(out, &window.declarations())?;
-            if self.kick_limit < MAX_KICKS {
-                write_rows(out, &[("and call", format!("set_kick_limit({})", self.kick_limit))])?;
-            }
+            write_kick_limit(out, self.kick_limit)?;
         }
         Ok(())
     }
@@ -94,6 +93,7 @@ impl Wish<'_> {
 }
 
 impl Window {
+    /// Keys outstay the window by up to a sixth of it, and match until they go.
     fn rate(&self) -> f64 {
         let fingerprints = Params { bits: self.params.bits - AGE_BITS, ..self.params };
         fingerprints.false_positive_rate(self.keys + self.keys.div_ceil(6))
@@ -103,7 +103,7 @@ impl Window {
         let Params { buckets, bits, .. } = self.params;
         Ok([
             ("window", format!("the last {}", keys(self.keys))),
-            ("size", weigh(self.params.image_len()?, self.keys)),
+            ("size", size_per_key(self.params.image_len()?, self.keys)),
             ("error rate", percent(self.rate())),
             ("table", format!("{} buckets, {bits}-bit slots", count(buckets))),
         ])

@@ -2,18 +2,17 @@
 
 use std::collections::HashSet;
 use std::hint::select_unpredictable;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::ops::{ControlFlow, Range};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use cuckoo_std::{Hashed, Params, Span};
 
 use super::memory::Memory;
-use crate::exit::is_closed_pipe;
 use crate::keys::{Batch, Fault, Job, Mark};
-use crate::text::escape;
+use crate::output::{self, Output, flow_after};
 
 pub struct Sifter {
     memory: Mutex<Memory>,
@@ -21,32 +20,33 @@ pub struct Sifter {
     settled: Condvar,
     params: Params,
     /// Whether the window may be saved at any moment, and so must know only printed lines.
-    is_kept: bool,
+    has_state_file: bool,
     skips_bad: bool,
-    to_terminal: bool,
+    output: Output,
 }
 
 /// The lines of a chunk as they would be printed.
 #[derive(Default)]
-pub struct Lines {
+pub struct Printout {
     text: Vec<u8>,
     /// For each line that has a key: its hash, its place in the text, and whether it is new.
     keys: Vec<Hashed>,
     places: Vec<Range<usize>>,
     are_new: Vec<bool>,
+    /// The parts of the text that are left between the repeats.
     pieces: Vec<Range<usize>>,
 }
 
 impl Sifter {
-    pub fn new(memory: Memory, is_kept: bool, skips_bad: bool) -> Self {
-        let (params, to_terminal) = (memory.window.params(), io::stdout().is_terminal());
+    pub fn new(memory: Memory, has_state_file: bool, skips_bad: bool) -> Self {
+        let (params, output) = (memory.window.params(), Output::stdout());
         Self {
             memory: memory.into(),
             settled: Condvar::new(),
             params,
-            is_kept,
+            has_state_file,
             skips_bad,
-            to_terminal,
+            output,
         }
     }
 
@@ -62,7 +62,7 @@ impl Sifter {
     }
 
     /// Prints the new lines among `part` of the keys, and records them all.
-    fn sift(&self, lines: &mut Lines, part: Range<usize>) -> io::Result<()> {
+    fn sift(&self, lines: &mut Printout, part: Range<usize>) -> io::Result<()> {
         let (keys, are_new) = (&lines.keys[part.clone()], &mut lines.are_new[part.clone()]);
         let mut memory = self.memory();
         if memory.is_stopped {
@@ -71,7 +71,7 @@ impl Sifter {
         }
         memory.is_printing = true;
         memory.tick();
-        if self.is_kept {
+        if self.has_state_file {
             let mut fresh = HashSet::with_capacity(keys.len());
             memory
                 .window
@@ -90,7 +90,7 @@ impl Sifter {
             self.settled.notify_one();
         }
         written?;
-        if self.is_kept {
+        if self.has_state_file {
             memory.record(&lines.keys[part.clone()], |_, _| {});
         }
         memory.lines += part.len();
@@ -102,16 +102,16 @@ impl Sifter {
     /// its time by as many lines.
     fn part_len(&self) -> usize {
         match self.memory().window.span() {
-            Span::Last(lines) if self.is_kept => (lines as usize / 6).max(1),
+            Span::Last(lines) if self.has_state_file => (lines as usize / 6).max(1),
             _ => usize::MAX,
         }
     }
 }
 
 impl Job for Sifter {
-    type Output = Lines;
+    type Output = Printout;
 
-    fn work(&self, batch: &mut Batch, lines: &mut Lines) -> Result<()> {
+    fn work(&self, batch: &mut Batch, lines: &mut Printout) -> Result<()> {
         let Params { key_mode, hasher, seed, .. } = self.params;
         let hash = |bytes: &[u8]| hasher.hash(bytes, seed).unwrap_or_default();
         batch.tidy(!key_mode.trims());
@@ -122,12 +122,7 @@ impl Job for Sifter {
                 _ => {}
             }
             let start = lines.text.len();
-            if self.to_terminal {
-                escape(line, &mut lines.text)
-            } else {
-                lines.text.extend_from_slice(line)
-            }
-            lines.text.push(b'\n');
+            self.output.push_line(line, &mut lines.text);
             if mark.is_key() {
                 lines.keys.push(Hashed(key_mode.hash(value, hash)));
                 lines.places.push(start..lines.text.len());
@@ -136,21 +131,18 @@ impl Job for Sifter {
         Ok(())
     }
 
-    fn deliver(&self, lines: &mut Lines) -> Result<ControlFlow<()>> {
+    fn deliver(&self, lines: &mut Printout) -> Result<ControlFlow<()>> {
         let (len, step) = (lines.keys.len(), self.part_len());
         lines.are_new.resize(len, false);
         let mut parts =
             (0..len.max(1)).step_by(step).map(|at| at..len.min(at.saturating_add(step)));
         let sifted = parts.try_for_each(|part| self.sift(lines, part));
         lines.clear();
-        match sifted {
-            Err(error) if is_closed_pipe(&error) => Ok(ControlFlow::Break(())),
-            sifted => sifted.map(ControlFlow::Continue).context("cannot write the output"),
-        }
+        flow_after(sifted)
     }
 }
 
-impl Lines {
+impl Printout {
     /// Closes up the text of `part` of the keys over its repeats. Lines without a key stay.
     fn without_repeats(&mut self, part: Range<usize>) -> &[u8] {
         let start = if part.start == 0 { 0 } else { self.places[part.start].start };
@@ -175,7 +167,6 @@ impl Lines {
     fn clear(&mut self) {
         self.keys.clear();
         self.places.clear();
-        self.text.clear();
-        self.text.shrink_to(1 << 20);
+        output::clear(&mut self.text);
     }
 }

@@ -7,7 +7,7 @@ use cuckoo_std::Span;
 use crate::number;
 use crate::text::counted;
 
-/// A tick. The longest span is then 463 days.
+/// A tick. The longest span is then just under 463 days.
 const TICK: Duration = Duration::from_millis(10);
 
 pub fn lines(text: &str) -> Result<u32, String> {

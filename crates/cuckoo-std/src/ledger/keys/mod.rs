@@ -17,7 +17,7 @@ mod spool;
 pub use collector::Collector;
 pub use combined::{Combined, Keep};
 pub use digest::{Digest, Hashing, KeyForm};
-pub use runs::{Index, Runs, Scratch, Widened};
+pub use runs::{Index, Runs, Scratch, WithStoreErrors};
 pub use set::KeySet;
 pub use sorted::{Sorted, Tally};
 pub use spool::{Spool, Spooled};

@@ -154,7 +154,7 @@ impl Scratch {
         keys: &S,
     ) -> Result<(), StoreError> {
         let ((file, output), mut index) = (&*self.file, Index::default());
-        Widened(keys).for_each_part(|part| {
+        WithStoreErrors(keys).for_each_part(|part| {
             index.extend(part);
             (&*file).write_all(bytemuck::cast_slice(part)).map_err(spilling(output))
         })?;
@@ -172,10 +172,10 @@ impl Scratch {
     }
 }
 
-/// A set whose readers may fail as files do.
-pub struct Widened<'a, S>(pub &'a S);
+/// Any set, with the error type of those on the disk.
+pub struct WithStoreErrors<'a, S>(pub &'a S);
 
-impl<S: Sorted<Error: Into<StoreError>>> Sorted for Widened<'_, S> {
+impl<S: Sorted<Error: Into<StoreError>>> Sorted for WithStoreErrors<'_, S> {
     type Error = StoreError;
 
     fn bound(&self) -> usize {

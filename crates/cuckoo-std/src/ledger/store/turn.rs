@@ -8,7 +8,7 @@ use super::draft::Files;
 use super::{Store, ensure_is, writing};
 use crate::LoadError;
 use crate::ledger::format::could_start_a_ledger;
-use crate::ledger::keys::Widened;
+use crate::ledger::keys::WithStoreErrors;
 use crate::ledger::{StoreError, Stored};
 use crate::paged::Trailer;
 
@@ -78,7 +78,7 @@ impl Turn<'_> {
         let (store, trailer) = (self.store, self.kept_trailer());
         let files = match stored {
             Stored::Exact(exact) => {
-                Files::exact(store, exact, trailer, exact.terms, &Widened(&exact.keys))
+                Files::exact(store, exact, trailer, exact.terms, &WithStoreErrors(&exact.keys))
             }
             Stored::Bare(table) => Files::bare(store, table, trailer),
         };

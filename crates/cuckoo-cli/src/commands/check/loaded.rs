@@ -12,7 +12,8 @@ use cuckoo_std::{FileFilter, Hashed, Key, LoadError, Params};
 
 use crate::kinds::Kind;
 
-pub struct Table {
+/// One version of a filter, ready for lookups.
+pub struct Loaded {
     filter: FileFilter,
     path: PathBuf,
     /// If matches are to be confirmed.
@@ -23,7 +24,7 @@ pub struct Table {
     addresses_asked: AtomicU64,
 }
 
-impl Table {
+impl Loaded {
     pub fn load(path: &Path, is_exact: bool) -> Result<Self> {
         let (filter, ledger) = if is_exact {
             Store::at(path)?.load_exact().map(|(filter, ledger)| (filter.into(), Some(ledger)))?
