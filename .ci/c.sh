@@ -65,7 +65,7 @@ hosted_example() {
 in_programs() {
     (hosted_example)
     check_size example-with-features 200
-    check_size hosted 950
+    check_size hosted 650
 
     build_each_way host
     local program prefix=$PWD/host/prefix
@@ -77,6 +77,10 @@ in_programs() {
     check_symbols "$library" 'bcmp|memcmp|memcpy|memmove|memset'
     diff <(symbols_of "$library" | grep ^defines) \
         <(nm --dynamic --defined-only "$prefix/lib/libcuckoo.so" | sed 's/.* /defines /' | sort)
+
+    echo 'int main(void) {}' | cc -x c - -x none "$library" -o only-asks \
+        -Wl,--gc-sections,-u,cuckoo_open_read_only,-u,cuckoo_contains
+    check_size only-asks 200
 
     # shellcheck disable=SC2046
     cc project/main.c $(pkg-config --cflags --libs cuckoo) -o with-pkg-config
