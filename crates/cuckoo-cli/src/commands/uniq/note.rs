@@ -33,3 +33,20 @@ impl Note {
 fn checksum(body: &[u8]) -> [u8; 8] {
     Xxh3::hash(body, 0).to_le_bytes()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Note;
+
+    #[test]
+    fn a_note_is_read_back_whole_or_not_at_all() {
+        let note = Note { ticked: 7, key_options: "--field é".into() };
+        let bytes = note.to_bytes();
+        assert_eq!(Note::parse(&bytes), Some(note));
+        for place in 0..bytes.len() {
+            let mut damaged = bytes.clone();
+            damaged[place] ^= 1;
+            assert_eq!([Note::parse(&damaged), Note::parse(&bytes[..place])], [None, None]);
+        }
+    }
+}
