@@ -64,6 +64,12 @@ def address(number: int) -> str:
     return socket.inet_ntoa((number * 0x9E3779B1 % 2**32).to_bytes(4, "big"))
 
 
+def address_v6(number: int) -> str:
+    """In 2000::/4, and half of them with a run of zeros."""
+    bits = (2 << 124 | int(digest(number), 16) >> 36) & ~(number // 2 % 2 * (2**64 - 2**16))
+    return socket.inet_ntop(socket.AF_INET6, bits.to_bytes(16, "big"))
+
+
 def event(number: int) -> str:
     flow = f'"ts":{1_700_000_000 + number / 1000},"src_ip":"{address(number)}","proto":"UDP"'
     return f'{{{flow},"dns":{{"type":"query","rrname":"{domain(number)}","rrtype":"A"}}}}'
@@ -215,6 +221,7 @@ def kinds(bench: Bench) -> None:
         ("--domains", domain, domain),
         ("--domains", domain, wildcard),
         ("--ips", address, address),
+        ("--ips", address_v6, address_v6),
     ]:
         keys, queries = bench.listed(entry), bench.queries(spell)
         bench.row("build --text", text := bench.build(f"--no-ledger --text {keys}"))
@@ -225,15 +232,20 @@ def kinds(bench: Bench) -> None:
         bench.row("check text", text := bench.check(f"cuckoo check f.cf {queries}"))
         bench.row(f"check {option}, {entry.__name__} entries", run, text, "4x or less")
 
-    # A short list with as many lengths as a common public one has.
-    queries = bench.queries(address)
-    ranges = "".join(f"{address(n)}/{17 + n % 16 if n > 9 else 7 + n}\n" for n in range(6000))
-    (bench.directory / "ranges.txt").write_text(ranges)
-    bench.shell("cuckoo build -o f.cf --text ranges.txt 2>&1")
-    bench.shell("cuckoo build -o g.cf ranges.txt 2>&1")
-    bench.row("check text", text := bench.measure(f"cuckoo check -v f.cf {queries}"))
-    run = bench.measure(f"cuckoo check -v g.cf {queries}")
-    bench.row("check --ips, 26 prefix lengths", run, text, "4x or less")
+    # Short lists: one with as many lengths as a common public one has, and one of IPv6.
+    for spell, lengths in [
+        (address, [*range(7, 17), *list(range(17, 33)) * 375]),
+        (address_v6, [19, 20, 22, 24, 28, 29, 30, 31, 32, 33, 36, 40, 44, 47, 48, 56, 64] * 175),
+    ]:
+        queries = bench.queries(spell)
+        ranges = "".join(f"{spell(n)}/{length}\n" for n, length in enumerate(lengths))
+        (bench.directory / "ranges.txt").write_text(ranges)
+        bench.shell("cuckoo build -o f.cf --text ranges.txt 2>&1")
+        bench.shell("cuckoo build -o g.cf ranges.txt 2>&1")
+        bench.row("check text", text := bench.measure(f"cuckoo check -v f.cf {queries}"))
+        run = bench.measure(f"cuckoo check -v g.cf {queries}")
+        name = f"check --ips, {spell.__name__} ranges of {len(set(lengths))} lengths"
+        bench.row(name, run, text, "4x or less")
 
 
 def logs(bench: Bench) -> None:
