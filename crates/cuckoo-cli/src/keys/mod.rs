@@ -41,5 +41,6 @@ pub use lines::{LineEnds, Lines};
 pub use picker::is_remark;
 pub use reader::{Chunk, Reader};
 pub use scan::Job;
+pub use search::{STRIDE, matches};
 pub use sources::{Source, Sources, input_name, is_stdin};
 pub use tally::{OnBad, Tally};

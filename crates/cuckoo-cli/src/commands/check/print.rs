@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use anyhow::Result;
 
-use crate::keys::{Batch, Mark};
+use crate::keys::{Batch, Mark, STRIDE, matches};
 use crate::output::{self, Output, flow_after};
 use crate::text::escape;
 
@@ -48,27 +48,28 @@ impl Printer {
         found: &[bool],
         Answers { text, selected, picks }: &mut Answers,
     ) {
-        picks.resize(found.len(), 0);
-        let (mut picked, mut headers, wanted) = (0, 0, self.wanted);
-        // Without a branch on the answer, which can be as random as a coin.
-        let mut pick = |index, is_picked| {
-            picks[picked] = index;
-            picked += usize::from(is_picked);
-        };
+        picks.clear();
+        let mut headers = 0;
         if batch.keys() == found.len() {
-            found.iter().enumerate().for_each(|(index, &found)| pick(index, found == wanted));
+            pick_equal(found, self.wanted, picks);
         } else {
+            picks.resize(found.len(), 0);
+            let mut picked = 0;
+            // Without a branch on the answer, which can be as random as a coin.
             for (index, (&mark, &found)) in batch.marks.iter().zip(found).enumerate() {
                 let is_header = mark == Mark::Header && self.prints_header;
+                let is_absent = mark == Mark::Empty && !self.wanted;
+                let is_match = mark.is_key() & (found == self.wanted);
                 headers += usize::from(is_header);
-                let is_absent = mark == Mark::Empty && !wanted;
-                pick(index, mark.is_key() & (found == wanted) | is_absent | is_header);
+                picks[picked] = index;
+                picked += usize::from(is_match | is_absent | is_header);
             }
+            picks.truncate(picked);
         }
-        *selected += (picked - headers) as u64;
+        *selected += (picks.len() - headers) as u64;
         match self.print {
             Print::Selected => {
-                picks[..picked].iter().for_each(|&i| self.output.push_line(batch.lines[i], text))
+                picks.iter().for_each(|&i| self.output.push_line(batch.lines[i], text))
             }
             Print::Verdicts => {
                 for ((line, mark), &found) in batch.lines.iter().zip(&*batch.marks).zip(found) {
@@ -114,4 +115,19 @@ impl Printer {
             self.output.push_line(line, text);
         }
     }
+}
+
+/// Appends the indices of the answers that are as `wanted`. It compares many at a time, so an
+/// answer that is not costs almost nothing.
+fn pick_equal(found: &[bool], wanted: bool, picks: &mut Vec<usize>) {
+    let (strides, rest) = found.as_chunks::<STRIDE>();
+    for (stride, start) in strides.iter().zip((0..).step_by(STRIDE)) {
+        let mut mask = matches(&stride.map(u8::from), [wanted.into()]);
+        picks.extend((0..mask.count_ones()).map(move |_| {
+            let lowest = mask.trailing_zeros() as usize;
+            mask &= mask - 1;
+            start + lowest
+        }));
+    }
+    picks.extend((found.len() - rest.len()..found.len()).filter(|&index| found[index] == wanted));
 }
