@@ -25,7 +25,8 @@ mitigates = $(CONFIG_MITIGATION_$(1))$(CONFIG_$(1))
 
 ifneq ($(call mitigates,RETPOLINE),)
 KERNEL_RUSTFLAGS += -Zllvm-module-flag=indirect_branch_cs_prefix:u32:1:override \
-	$(call either,retpoline,-Zretpoline-external-thunk,-Ctarget-feature=+retpoline-external-thunk)
+	$(call either,retpoline,-Zretpoline-external-thunk, \
+		-Ctarget-feature=+retpoline-external-thunk -Ctarget-feature=+retpoline-indirect-branches)
 else ifneq ($(call mitigates,SLS),)
 KERNEL_RUSTFLAGS += -Ctarget-feature=+harden-sls-ijmp
 endif
