@@ -20,12 +20,14 @@ mod lock;
 mod path;
 mod range;
 mod replacement;
+mod retry;
 mod temporary;
 mod unnamed;
 
 pub use label::{label_of, set_label};
 pub use lock::Lock;
-pub use path::{directory_of, follow_links, if_found};
+pub use path::{directory_of, follow_links, if_found, is_regular};
 pub use range::{discard, read_exact_at};
 pub use replacement::{Durability, Replacement};
+pub use retry::rename;
 pub use temporary::remove_leftovers;

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use same_file::Handle;
 
-use crate::{access, directory_of, if_found, unnamed};
+use crate::{access, directory_of, if_found, retry, unnamed};
 
 /// Held until it is dropped or the process dies.
 ///
@@ -57,7 +57,7 @@ impl Drop for Lock {
 fn create_or_open(path: &Path) -> io::Result<(File, bool)> {
     // A file is out of reach for a moment while its maker has yet to share it, and on Windows
     // while it is being removed.
-    let mut pauses = (0..10).map(|doublings| Duration::from_micros(250 << doublings));
+    let mut pauses = retry::pauses(Duration::from_millis(256));
     loop {
         let error = match create(path) {
             Ok(file) => return Ok((file, false)),

@@ -1,5 +1,6 @@
 //! Where a path leads.
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -22,6 +23,16 @@ pub fn follow_links(path: &Path) -> io::Result<PathBuf> {
 /// The directory that holds `path`, which is `.` for a bare name.
 pub fn directory_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Whether `file` is a regular file, and not a pipe, a terminal or a device.
+pub fn is_regular(file: &File) -> bool {
+    // There the metadata of a pipe can be that of a regular file, and a console has none.
+    #[cfg(windows)]
+    if !winapi_util::file::typ(file).is_ok_and(|kind| kind.is_disk()) {
+        return false;
+    }
+    file.metadata().is_ok_and(|found| found.is_file())
 }
 
 /// Turns the error for a missing file into `None`.

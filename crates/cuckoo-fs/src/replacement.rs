@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
-use crate::{access, directory_of, follow_links, if_found, temporary, unnamed};
+use crate::{access, directory_of, follow_links, if_found, rename, temporary, unnamed};
 
 /// The next contents of a file. Nobody sees them before [`commit`](Self::commit), and dropping it
 /// leaves the file as it was.
@@ -88,7 +88,7 @@ impl Replacement {
         };
         // SMB does not rename a file that is open.
         drop(file);
-        fs::rename(&name, &target)?;
+        rename(&name, &target)?;
         name.disable_cleanup(true);
         Ok(sync_directory(&target).map_or_else(Durability::Unconfirmed, |()| Durability::Confirmed))
     }

@@ -1,11 +1,11 @@
 //! A file is replaced whole or not at all, and nothing is left beside it.
 
 use std::fs::{self, File};
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
-use cuckoo_fs::{Durability, Lock, Replacement, remove_leftovers};
+use cuckoo_fs::{Durability, Lock, Replacement, is_regular, remove_leftovers};
 use tempfile::tempdir;
 
 fn replace(path: &Path, text: &str) {
@@ -40,6 +40,35 @@ fn the_longest_name_can_be_replaced_and_a_directory_cannot() {
     replace(&path, "new");
     assert_eq!(fs::read(&path).unwrap(), b"new");
     assert!(Replacement::new(directory.path()).is_err());
+}
+
+#[test]
+fn a_file_that_another_program_has_open_for_a_moment_is_replaced() {
+    let directory = tempdir().unwrap();
+    let path = directory.path().join("f");
+    replace(&path, "old");
+    let mut options = File::options();
+    // It lets others neither remove nor rename the file.
+    #[cfg(windows)]
+    std::os::windows::fs::OpenOptionsExt::share_mode(&mut options, 1);
+    let reader = options.read(true).open(&path).unwrap();
+    std::thread::scope(|scope| {
+        scope.spawn(|| replace(&path, "new"));
+        std::thread::sleep(Duration::from_millis(200));
+        assert_eq!(io::read_to_string(reader).unwrap(), "old");
+    });
+    assert_eq!(fs::read(&path).unwrap(), b"new");
+}
+
+#[test]
+fn neither_a_pipe_nor_a_device_is_a_regular_file() {
+    #[cfg(unix)]
+    let (pipe, device) = (std::os::fd::OwnedFd::from(io::pipe().unwrap().1), "/dev/null");
+    #[cfg(windows)]
+    let (pipe, device) = (std::os::windows::io::OwnedHandle::from(io::pipe().unwrap().1), "NUL");
+    assert!(!is_regular(&pipe.into()));
+    assert!(!is_regular(&File::open(device).unwrap()));
+    assert!(is_regular(&tempfile::tempfile().unwrap()));
 }
 
 #[test]

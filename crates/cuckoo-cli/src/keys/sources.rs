@@ -68,7 +68,7 @@ impl Sources {
 
     /// Whether standard output is a file. Fails if that is also an input, which would never end.
     pub fn prints_to_file(&self) -> Result<bool> {
-        let is_file = |out: &Handle| out.as_file().metadata().is_ok_and(|found| found.is_file());
+        let is_file = |out: &Handle| cuckoo_fs::is_regular(out.as_file());
         let Some(out) = Handle::stdout().ok().filter(is_file) else { return Ok(false) };
         // Opening a named pipe would wait for its writer.
         for path in self.paths().filter(|path| is_stdin(path) || path.is_file()) {

@@ -1,6 +1,8 @@
 //! Past a limit comes a clear refusal.
 
-use crate::sandbox::{Sandbox, list};
+use crate::sandbox::Sandbox;
+#[cfg(target_os = "linux")]
+use crate::sandbox::list;
 
 const MAX_LINE: usize = 16 << 20;
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::MutexGuard;
 
 use anyhow::{Context, Result, ensure};
-use cuckoo_fs::{Lock, Replacement, follow_links, if_found, remove_leftovers};
+use cuckoo_fs::{Lock, Replacement, follow_links, if_found, is_regular, remove_leftovers};
 use cuckoo_std::HeapWindow;
 use same_file::Handle;
 
@@ -97,7 +97,7 @@ pub fn read(mut file: impl Read) -> Result<(HeapWindow, Option<Note>)> {
 /// After a power cut, the state must not know lines that an output file has lost.
 fn sync_output() -> io::Result<()> {
     match Handle::stdout() {
-        Ok(out) if out.as_file().metadata()?.is_file() => out.as_file().sync_data(),
+        Ok(out) if is_regular(out.as_file()) => out.as_file().sync_data(),
         _ => Ok(()),
     }
 }

@@ -4,8 +4,8 @@
 mod access;
 mod released;
 
+use std::thread;
 use std::time::{Duration, Instant};
-use std::{fs, thread};
 
 use crate::sandbox::{Sandbox, list};
 
@@ -111,7 +111,7 @@ fn the_ledger_starts_private_and_both_files_keep_their_permissions() {
     use std::os::unix::fs::PermissionsExt;
 
     let sandbox = Sandbox::with_filter("", "tulip");
-    let mode = |name| fs::metadata(sandbox.path(name)).unwrap().permissions().mode() & 0o777;
+    let mode = |name| std::fs::metadata(sandbox.path(name)).unwrap().permissions().mode() & 0o777;
     assert_eq!(mode("f.ledger"), 0o600);
     sandbox.shell("chmod 604 f && chmod 660 f.ledger && $CUCKOO add f -k daisy").exits(0);
     assert_eq!([mode("f"), mode("f.ledger")], [0o604, 0o660]);

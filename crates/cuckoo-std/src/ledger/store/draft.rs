@@ -2,7 +2,7 @@
 
 use std::{fs, io};
 
-use cuckoo_fs::{Durability, Replacement, if_found, set_label};
+use cuckoo_fs::{Durability, Replacement, if_found, rename, set_label};
 
 use super::{Store, Turn, writing};
 use crate::ledger::format::Writer;
@@ -139,7 +139,7 @@ fn commit_both(
         Ok(Durability::Unconfirmed(error)) | Err(error) => Err(writing(&store.ledger)(error)),
     };
     match committed {
-        Ok(Durability::Confirmed) => Ok(finished(fs::rename(&store.next, &store.ledger))),
+        Ok(Durability::Confirmed) => Ok(finished(rename(&store.next, &store.ledger))),
         // A power cut could bring the old filter back, so both ledgers stay.
         Ok(unconfirmed) => Ok(unconfirmed),
         Err(error) => {
@@ -150,12 +150,12 @@ fn commit_both(
 }
 
 fn commit_alone(store: &Store, filter: Replacement) -> Result<Durability, StoreError> {
-    let moved = if_found(fs::rename(&store.ledger, &store.next)).map_err(writing(&store.ledger))?;
+    let moved = if_found(rename(&store.ledger, &store.next)).map_err(writing(&store.ledger))?;
     match filter.commit() {
         Ok(Durability::Confirmed) if moved.is_some() => Ok(finished(fs::remove_file(&store.next))),
         Ok(durability) => Ok(durability),
         Err(error) => {
-            let _ = fs::rename(&store.next, &store.ledger);
+            let _ = rename(&store.next, &store.ledger);
             Err(writing(&store.filter)(error))
         }
     }

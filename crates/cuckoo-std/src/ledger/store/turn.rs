@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use cuckoo_fs::{Durability, Lock, if_found, remove_leftovers};
+use cuckoo_fs::{Durability, Lock, if_found, remove_leftovers, rename};
 
 use super::draft::Files;
 use super::{Store, ensure_is, writing};
@@ -51,7 +51,7 @@ impl Store {
             Err(unreadable) => return Err(unreadable),
         };
         if belongs {
-            fs::rename(&self.next, &self.ledger).map_err(writing(&self.ledger))
+            rename(&self.next, &self.ledger).map_err(writing(&self.ledger))
         } else {
             fs::remove_file(&self.next).map_err(writing(&self.next))
         }
