@@ -69,23 +69,27 @@ pub(super) fn is_covered(
         (KeyMode::Domains, Query::Address(address)) => spelled(address, holds),
         (KeyMode::Domains, Query::Text(text)) => name_is_covered(text, detail, holds),
         (_, Query::Address(address)) => range_is_covered(address.into(), detail, holds),
-        (_, Query::Text(text)) => {
-            let single = single_address(text);
-            // A range, or four bytes such as `::12` that are octets as well.
-            let other = IpRange::parse(text).ok().filter(|&range| Some(range) != single);
-            [single, other].into_iter().flatten().any(|it| range_is_covered(it, detail, holds))
-                || single.is_none() && holds(text)
-        }
+        (_, Query::Text(text)) => spelling_is_covered(text, detail, holds),
     }
 }
 
-/// A call of its own, so that a lookup of an address has no room for a name on its stack.
+// Each of these is a call of its own, so that their frames do not add up on a kernel's stack.
+
 #[inline(never)]
 fn name_is_covered(text: &[u8], detail: &Detail, holds: &mut dyn FnMut(&[u8]) -> bool) -> bool {
     match Domain::parse(text) {
         Ok(domain) => domain.is_covered(detail, holds),
         Err(error) => error == SpellingError::Unicode || holds(text),
     }
+}
+
+#[inline(never)]
+fn spelling_is_covered(text: &[u8], detail: &Detail, holds: &mut dyn FnMut(&[u8]) -> bool) -> bool {
+    let single = single_address(text);
+    // A range, or four bytes such as `::12` that are octets as well.
+    let other = IpRange::parse(text).ok().filter(|&range| Some(range) != single);
+    [single, other].into_iter().flatten().any(|it| range_is_covered(it, detail, holds))
+        || single.is_none() && holds(text)
 }
 
 #[inline(never)]
