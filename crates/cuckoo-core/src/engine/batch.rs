@@ -38,8 +38,7 @@ impl<T: Table, G: Geometry> Engine<'_, T, G> {
     fn prefetch(&self, chunk: &Chunk) {
         if self.outgrows(CACHED_BUCKETS) {
             for i in 0..chunk.len() {
-                self.table.prefetch(chunk.spots.firsts[i]);
-                self.table.prefetch(chunk.spots.seconds[i]);
+                self.table.prefetch_both(chunk.spots.get(i));
             }
         }
     }

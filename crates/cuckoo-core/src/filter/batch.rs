@@ -1,12 +1,11 @@
-//! Operations on many keys. They hash and locate a chunk at a time, which vectorises, and run one
-//! chunk behind, so that the buckets of the next can be fetched meanwhile.
+//! A filter's operations on many keys.
 
 use core::borrow::Borrow;
-use core::convert::Infallible;
-use core::{iter, mem};
+use core::iter;
 
+use super::pipeline::{KEY_BY_KEY, Locator, Tally, count, key_by_key, pipeline};
 use super::{Filter, Storage, StorageMut};
-use crate::arch::{Aligned, with_widest_vectors};
+use crate::arch::with_widest_vectors;
 use crate::engine::{
     Batch, CHUNK, Chunk, ContainsChunk, KickChunk, PlaceChunk, RemoveChunk, Route,
 };
@@ -16,38 +15,8 @@ use crate::kind::{Answers, Probes};
 use crate::table::{Table, TableMut};
 use crate::{Full, Key, Scheme};
 
-/// Whether a batch is a loop of single calls. Two chunks would take more of the stack than
-/// firmware or a kernel can spare.
-pub const KEY_BY_KEY: bool = cfg!(target_os = "none");
-
 /// The keys of one chunk from an iterator.
 type Keys<K> = heapless::Vec<K, CHUNK>;
-
-/// Takes keys to their spots, apart from the filter, which may be changing.
-pub struct Locator<S: Scheme, G> {
-    pub hashing: FilterHashing<S>,
-    pub geometry: G,
-}
-
-impl<S: Scheme, G: Geometry> Locator<S, G> {
-    /// Fills `chunk` from the first of `keys`, and takes those off.
-    #[inline(never)]
-    pub fn fill(&self, chunk: &mut Chunk, keys: &mut &[impl Key]) {
-        let all = *keys;
-        chunk.len = all.len().min(CHUNK);
-        *keys = &all[chunk.len..];
-        if !all.is_empty() {
-            with_widest_vectors(
-                #[inline(always)]
-                |_| {
-                    let (hashing, geometry) = (self.hashing, self.geometry);
-                    let hashes = Aligned(hashing.hash_many(all));
-                    geometry.locate_many(&hashes.0, &mut chunk.spots);
-                },
-            );
-        }
-    }
-}
 
 impl<T: Storage, S: Scheme> Filter<T, S> {
     pub(crate) fn contains_many(
@@ -58,24 +27,20 @@ impl<T: Storage, S: Scheme> Filter<T, S> {
         if KEY_BY_KEY {
             return key_by_key(keys, |key| self.contains(key), true, each);
         }
-        let (locator, mut rest) = (self.locator(), keys);
-        let (mut tally, mut found) = (Tally::default(), [false; CHUNK]);
         if self.takes_probes(keys) {
+            let (mut tally, mut found) = (Tally::default(), [false; CHUNK]);
             for keys in keys.chunks(CHUNK) {
                 self.covers_chunk(keys, &mut found);
                 tally.report(&found[..keys.len().min(CHUNK)], true, &mut each);
             }
             return tally.successes;
         }
-        let Ok(()) = pipeline::<Infallible>(
-            |chunk| locator.fill(chunk, &mut rest),
-            |now, next| {
-                self.holds_chunk(now, next, &mut found);
-                tally.report(&found[..now.len()], true, &mut each);
-                Ok(())
-            },
-        );
-        tally.successes
+        self.locator().in_chunks(
+            keys,
+            |now, next, found| self.holds_chunk(now, next, found),
+            true,
+            each,
+        )
     }
 
     /// Whether one of these keys may take several probes, as a name or an address does.
@@ -162,45 +127,40 @@ pub fn answers<T: Storage, S: Scheme, K: Key>(
 impl<T: StorageMut, S: Scheme> Filter<T, S> {
     pub(crate) fn insert_many(
         &mut self,
-        mut keys: &[impl Key],
-        mut each: impl FnMut(usize, Result<(), Full>),
+        keys: &[impl Key],
+        each: impl FnMut(usize, Result<(), Full>),
     ) -> usize {
         if KEY_BY_KEY {
             return key_by_key(keys, |key| self.insert(key), Ok(()), each);
         }
-        let (locator, mut tally, mut results) = (self.locator(), Tally::default(), [Ok(()); CHUNK]);
-        let Ok(()) = pipeline::<Infallible>(
-            |chunk| locator.fill(chunk, &mut keys),
-            |now, next| {
-                self.insert_chunk(now, next, &mut results);
-                tally.report(&results[..now.len()], Ok(()), &mut each);
-                Ok(())
-            },
-        );
-        tally.successes
+        self.locator().in_chunks(
+            keys,
+            |now, next, results| _ = self.insert_chunk(now, next, results),
+            Ok(()),
+            each,
+        )
     }
 
     pub(crate) fn remove_many(
         &mut self,
-        mut keys: &[impl Key],
-        mut each: impl FnMut(usize, bool),
+        keys: &[impl Key],
+        each: impl FnMut(usize, bool),
     ) -> usize {
         if KEY_BY_KEY {
             return key_by_key(keys, |key| self.remove(key), true, each);
         }
-        let (locator, mut tally, mut removed) = (self.locator(), Tally::default(), [false; CHUNK]);
-        let Ok(()) = pipeline::<Infallible>(
-            |chunk| locator.fill(chunk, &mut keys),
-            |now, next| {
-                self.remove_chunk(now, next, &mut removed);
-                tally.report(&removed[..now.len()], true, &mut each);
-                Ok(())
-            },
-        );
-        tally.successes
+        self.locator().in_chunks(
+            keys,
+            |now, next, removed| self.remove_chunk(now, next, removed),
+            true,
+            each,
+        )
     }
 
-    pub(crate) fn extend(&mut self, keys: impl Iterator<Item: Key>) -> Result<(), Full> {
+    pub(crate) fn extend(&mut self, mut keys: impl Iterator<Item: Key>) -> Result<(), Full> {
+        if KEY_BY_KEY {
+            return keys.try_for_each(|key| self.insert(key));
+        }
         let (locator, mut keys) = (self.locator(), keys.fuse());
         self.insert_until_full(|chunk| locator.fill(chunk, &mut &take_chunk(&mut keys)[..]))
     }
@@ -221,12 +181,6 @@ impl<T: StorageMut, S: Scheme> Filter<T, S> {
             }
             outcome
         })
-    }
-
-    /// Removes a fingerprint that is known to be there.
-    pub(crate) fn take(&mut self, spot: crate::Spot) {
-        self.storage.open().0.take(spot);
-        self.set_len(self.len - 1);
     }
 
     // These two keep the length right chunk by chunk, in case the caller's closure unwinds.
@@ -261,66 +215,6 @@ impl<T: StorageMut, S: Scheme> Filter<T, S> {
         table.run_mut(RemoveChunk(Batch { geometry: { geometry }.borrow(), now, next, results }));
         self.set_len(self.len.saturating_sub(count(&results[..now.len()], true)));
     }
-}
-
-/// Feeds `step` each chunk that `fill` gives along with the one after it, until one is empty.
-#[inline(always)]
-pub fn pipeline<E>(
-    mut fill: impl FnMut(&mut Chunk),
-    mut step: impl FnMut(&Chunk, &Chunk) -> Result<(), E>,
-) -> Result<(), E> {
-    let [mut now, mut next] = [&mut { Chunk::EMPTY }, &mut { Chunk::EMPTY }];
-    fill(next);
-    while next.len > 0 {
-        mem::swap(&mut now, &mut next);
-        fill(next);
-        step(now, next)?;
-    }
-    Ok(())
-}
-
-/// Reports what `operation` gives for each key, and counts how often that is `success`.
-#[inline(always)]
-pub fn key_by_key<K, R: Copy + PartialEq>(
-    keys: &[K],
-    mut operation: impl FnMut(&K) -> R,
-    success: R,
-    mut each: impl FnMut(usize, R),
-) -> usize {
-    let mut tally = Tally::default();
-    for key in keys {
-        tally.report(&[operation(key)], success, &mut each);
-    }
-    tally.successes
-}
-
-/// How far a batch has got.
-#[derive(Default)]
-struct Tally {
-    done: usize,
-    successes: usize,
-}
-
-impl Tally {
-    #[inline(always)]
-    fn report<R: Copy + PartialEq>(
-        &mut self,
-        results: &[R],
-        success: R,
-        mut each: impl FnMut(usize, R),
-    ) {
-        for (i, &result) in results.iter().enumerate() {
-            each(self.done + i, result);
-        }
-        self.done += results.len();
-        self.successes += count(results, success);
-    }
-}
-
-#[inline(always)]
-fn count<R: Copy + PartialEq>(results: &[R], success: R) -> usize {
-    // A chunk's count fits a byte, and bytes add up sixteen at a time.
-    results.iter().map(|&result| u8::from(result == success)).sum::<u8>().into()
 }
 
 #[inline(always)]

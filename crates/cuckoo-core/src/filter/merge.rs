@@ -34,7 +34,7 @@ impl<T: StorageMut, S: Scheme> Filter<T, S> {
             }
         });
         if outcome.is_err() {
-            other.spots().take(self.len - len_before).for_each(|spot| self.take(spot));
+            other.spots().take(self.len - len_before).for_each(|spot| _ = self.take(spot));
         }
         Ok(outcome?)
     }

@@ -19,14 +19,16 @@ mod io;
 #[allow(unsafe_code)]
 pub mod memory;
 mod merge;
+mod pipeline;
 mod storage;
 
-pub use batch::{KEY_BY_KEY, Locator, answers, key_by_key, pipeline};
+pub use batch::answers;
 pub use borrowed::{BufferFilter, FilterMut, FilterRef};
 pub use inline::{CuckooFilter, Inline};
 #[cfg(feature = "std")]
 pub use io::{LoadError, read_image};
 pub use merge::{AnyFilter, Residents};
+pub use pipeline::{KEY_BY_KEY, Locator, key_by_key};
 pub use storage::{Image, Storage, StorageMut};
 #[cfg(feature = "alloc")]
 pub use {growable::GrowableFilter, heap::HeapFilter};
@@ -88,9 +90,7 @@ impl<T: Storage, S: Scheme> Filter<T, S> {
 
     #[inline(always)]
     pub(crate) fn prefetch(&self, key: impl Key) {
-        let (spot, table) = (self.locate(key), self.storage.table());
-        table.prefetch(spot.first);
-        table.prefetch(spot.second);
+        self.storage.table().prefetch_both(self.locate(key));
     }
 
     #[inline]
@@ -164,7 +164,11 @@ impl<T: StorageMut, S: Scheme> Filter<T, S> {
 
     #[inline(always)]
     pub(crate) fn remove(&mut self, key: impl Key) -> bool {
-        let spot = self.locate(key);
+        self.take(self.locate(key))
+    }
+
+    #[inline(always)]
+    pub(crate) fn take(&mut self, spot: Spot) -> bool {
         let is_removed = self.storage.open().0.take(spot);
         if is_removed {
             self.set_len(self.len.wrapping_sub(1));

@@ -53,6 +53,12 @@ pub trait Table: Sized {
         Cpu::BASELINE
     }
 
+    #[inline(always)]
+    fn prefetch_both(&self, spot: Spot) {
+        self.prefetch(spot.first);
+        self.prefetch(spot.second);
+    }
+
     /// All eight residents of two buckets.
     #[inline(always)]
     fn residents(&self, buckets: [u32; 2]) -> [Fingerprint; 2 * SLOTS] {

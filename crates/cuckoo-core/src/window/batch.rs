@@ -1,6 +1,5 @@
 //! A window's operations on many keys, which run a chunk behind the hashing as a filter's do.
 
-use core::convert::Infallible;
 use core::ops::Range;
 
 use super::aged::{Admission, Aged, Ageless};
@@ -11,43 +10,30 @@ use super::{Span, Window};
 use crate::arch::{Level, set_bits};
 use crate::compat::select_unpredictable;
 use crate::engine::{CHUNK, Chunk, Engine, no_trace};
-use crate::filter::{KEY_BY_KEY, Locator, key_by_key, pipeline};
+use crate::filter::{KEY_BY_KEY, Locator, key_by_key};
 use crate::geometry::Geometry;
 use crate::table::Table;
 use crate::{Full, Key, Scheme};
 
-/// A table of this many buckets stays in the nearest caches, where a prefetch only costs time.
+/// A window of more buckets gains from a prefetch. That is far fewer than for a filter, because here
+/// each key is searched alone.
 const CACHED_BUCKETS: u32 = 1 << 13;
 
 /// In a smaller window the kicks of a chunk cross so often that planning them does not pay.
 const PLANNED_BUCKETS: u32 = 512;
 
 impl<T: Buckets, S: Scheme, P: HasSpan> Window<T, S, P> {
-    pub(super) fn contains_many(
-        &self,
-        mut keys: &[impl Key],
-        mut each: impl FnMut(usize, bool),
-    ) -> usize {
+    pub(super) fn contains_many(&self, keys: &[impl Key], each: impl FnMut(usize, bool)) -> usize {
         if KEY_BY_KEY {
             return key_by_key(keys, |key| self.contains(key), true, each);
         }
-        let (locator, table) = (self.locator(), self.filter.storage.table());
-        let (mut done, mut maybes) = (0, 0);
-        let Ok(()) = pipeline::<Infallible>(
-            |chunk| locator.fill(chunk, &mut keys),
-            |now, next| {
-                for i in 0..now.len() {
-                    table.prefetch(next.spots.firsts[i]);
-                    table.prefetch(next.spots.seconds[i]);
-                    let found = self.holds(now.spots.get(i));
-                    each(done + i, found);
-                    maybes += usize::from(found);
-                }
-                done += now.len();
-                Ok(())
-            },
-        );
-        maybes
+        let step = |now: &Chunk, next: &Chunk, found: &mut [bool; CHUNK]| {
+            for (i, found) in found.iter_mut().enumerate().take(now.len()) {
+                self.filter.storage.table().prefetch_both(next.spots.get(i));
+                *found = self.holds(now.spots.get(i));
+            }
+        };
+        self.locator().in_chunks(keys, step, true, each)
     }
 
     fn locator(&self) -> Locator<S, Ageless> {
@@ -58,35 +44,24 @@ impl<T: Buckets, S: Scheme, P: HasSpan> Window<T, S, P> {
 impl<T: BucketsMut, S: Scheme, P: HasSpan> Window<T, S, P> {
     pub(super) fn insert_many(
         &mut self,
-        mut keys: &[impl Key],
+        keys: &[impl Key],
         mut each: impl FnMut(usize, Result<bool, Full>),
     ) -> usize {
         if KEY_BY_KEY {
             return key_by_key(keys, |key| self.insert(key, true), Ok(true), each);
         }
-        let (locator, mut done, mut new_keys) = (self.locator(), 0, 0);
-        let Ok(()) = pipeline::<Infallible>(
-            |chunk| locator.fill(chunk, &mut keys),
-            |now, next| {
-                let Outcome { new, refused } = self.insert_chunk(now, next);
-                for i in 0..now.len() {
-                    let is_refused = refused != 0 && refused >> i & 1 == 1;
-                    each(
-                        done + i,
-                        if is_refused { Err(Full::Crowded) } else { Ok(new >> i & 1 == 1) },
-                    );
-                }
-                (done, new_keys) = (done + now.len(), new_keys + new.count_ones() as usize);
-                Ok(())
-            },
-        );
-        new_keys
+        self.locator().in_chunks(
+            keys,
+            |now, next, results| self.insert_chunk(now, next, results),
+            Verdict::New,
+            |i, verdict| each(i, verdict.result()),
+        )
     }
 
     /// Goes through the chunk in runs of keys that get the same stamp.
     #[inline(never)]
-    fn insert_chunk(&mut self, now: &Chunk, next: &Chunk) -> Outcome {
-        let (mut outcome, mut start) = (Outcome::default(), 0);
+    fn insert_chunk(&mut self, now: &Chunk, next: &Chunk, results: &mut [Verdict; CHUNK]) {
+        let mut start = 0;
         while start < now.len() {
             let end = match self.span.get() {
                 Span::Last(span) => now.len().min(start + self.clock.keys_left(span)),
@@ -94,25 +69,33 @@ impl<T: BucketsMut, S: Scheme, P: HasSpan> Window<T, S, P> {
             };
             let (geometry, stamp, limit) =
                 (self.geometry(), self.clock.stamp, self.filter.kick_limit());
-            let run = InsertRun { now, next, keys: start..end, geometry, stamp, limit };
-            let Outcome { new, refused } = cells::at_length(&mut self.filter.storage, run);
+            let run = InsertRun { now, next, keys: start..end, geometry, stamp, limit, results };
+            let refused = cells::at_length(&mut self.filter.storage, run);
             if matches!(self.span.get(), Span::Last(_)) {
-                self.pass((end - start) as u64 - u64::from(refused.count_ones()));
+                self.pass((end - start - refused) as u64);
             }
-            outcome = Outcome { new: outcome.new | new, refused: outcome.refused | refused };
             start = end;
         }
-        outcome
     }
 }
 
-/// Sets of the keys of a chunk.
-#[derive(Default)]
-struct Outcome {
-    new: u64,
-    refused: u64,
+/// The result of an insert in one byte, so that those of a chunk are counted in vectors.
+#[derive(Clone, Copy, PartialEq)]
+enum Verdict {
+    Known,
+    New,
+    Refused,
 }
 
+impl Verdict {
+    #[inline(always)]
+    fn result(self) -> Result<bool, Full> {
+        // A key has one entry at most, so it never has too many copies.
+        if self == Self::Refused { Err(Full::Crowded) } else { Ok(self == Self::New) }
+    }
+}
+
+/// Inserts some keys of a chunk, and counts those that are refused.
 struct InsertRun<'a> {
     now: &'a Chunk,
     next: &'a Chunk,
@@ -120,31 +103,30 @@ struct InsertRun<'a> {
     geometry: Ageless,
     stamp: Stamp,
     limit: u16,
+    results: &'a mut [Verdict; CHUNK],
 }
 
 impl Task for InsertRun<'_> {
-    type Output = Outcome;
+    type Output = usize;
     const LEVEL: Level = Level::Avx512;
 
     /// Keys whose buckets are full wait until the others are placed. No slot comes free meanwhile,
     /// so their repeats wait too, and find them in their turn.
     #[inline(always)]
-    fn run(self, cells: impl CellsMut) -> Outcome {
-        let Self { now, next, keys, geometry, stamp, limit } = self;
+    fn run(self, cells: impl CellsMut) -> usize {
+        let Self { now, next, keys, geometry, stamp, limit, results } = self;
         let mut engine = Engine { table: Aged { cells, stamp }, geometry: &geometry };
-        let (is_large, mut outcome, mut waiting) =
-            (engine.outgrows(CACHED_BUCKETS), Outcome::default(), 0);
+        let (is_large, mut waiting, mut refused) = (engine.outgrows(CACHED_BUCKETS), 0, 0);
         for i in keys.start..keys.end.min(CHUNK) {
             let (table, spot) = (&mut engine.table, now.spots.get(i));
             if is_large {
-                table.prefetch(next.spots.firsts[i]);
-                table.prefetch(next.spots.seconds[i]);
+                table.prefetch_both(next.spots.get(i));
             }
             let Admission { slot, is_new, is_crowded } = table.admission(spot);
             // A crowded key writes back what is there, which is quicker than a branch.
             let (old, new) = (table.cells.entry(slot), table.stamped(spot).fingerprint);
             table.cells.set(slot, select_unpredictable(is_crowded, old, new));
-            outcome.new |= u64::from(is_new) << i;
+            results[i] = if is_new { Verdict::New } else { Verdict::Known };
             waiting |= u64::from(is_crowded) << i;
         }
         let is_planned = geometry.buckets() >= PLANNED_BUCKETS;
@@ -152,11 +134,11 @@ impl Task for InsertRun<'_> {
         for i in set_bits(waiting) {
             let spot = engine.table.stamped(now.spots.get(i));
             if engine.table.holds(spot) {
-                outcome.new ^= 1 << i;
+                results[i] = Verdict::Known;
             } else if engine.kick(spot, routes[i], limit, no_trace).is_err() {
-                outcome = Outcome { new: outcome.new ^ 1 << i, refused: outcome.refused | 1 << i };
+                (results[i], refused) = (Verdict::Refused, refused + 1);
             }
         }
-        outcome
+        refused
     }
 }

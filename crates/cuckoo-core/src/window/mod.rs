@@ -68,9 +68,7 @@ impl<T: Buckets, S: Scheme, P: HasSpan> Window<T, S, P> {
 
     #[inline(always)]
     fn prefetch(&self, key: impl Key) {
-        let (spot, table) = (self.locate(key), self.filter.storage.table());
-        table.prefetch(spot.first);
-        table.prefetch(spot.second);
+        self.filter.storage.table().prefetch_both(self.locate(key));
     }
 
     #[inline(always)]
