@@ -10,7 +10,6 @@ use crate::engine::{
     Batch, CHUNK, Chunk, ContainsChunk, KickChunk, PlaceChunk, RemoveChunk, Route,
 };
 use crate::geometry::Geometry;
-use crate::key::FilterHashing;
 use crate::kind::{Answers, Probes};
 use crate::table::{Table, TableMut};
 use crate::{Full, Key, Scheme};

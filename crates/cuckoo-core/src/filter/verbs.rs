@@ -21,7 +21,7 @@ macro_rules! lookups {
         /// [`contains`](Self::contains) for each key, several times faster. Calls `each` with every
         /// key's index and answer, in order, and returns the number of MAYBEs.
         ///
-        /// Batches do not allocate, and take up to 9 KB of stack on a desktop. Without an operating
+        /// Batches do not allocate, and take up to 11 KB of stack on a desktop. Without an operating
         /// system they are loops of single calls, to spare the stack.
         ///
         /// ```
