@@ -77,7 +77,8 @@ mod tests {
         let params = Params { compact, ..Params::new(130, bits) };
         Level::Slotwise.force();
         let expected = outcome::<AnyLayout, AnyScheme>(params);
-        for level in Level::ALL {
+        let highest = if cfg!(target_arch = "x86_64") { Level::Avx512 } else { Level::Portable };
+        for level in Level::ALL.into_iter().filter(|&level| level <= highest) {
             level.force();
             assert!(outcome::<L, S>(params) == expected, "{level:?}: {params:?}");
         }

@@ -92,7 +92,10 @@ impl<'a, L: Layout, S: Scheme> Restorer<'a, L, S> {
     ///
     /// If the image is truncated, damaged or invalid, or does not suit the filter.
     pub fn finish(mut self) -> Result<(), Error> {
-        self.update(&[])?;
+        // An image that does not suit is refused for that, even if it is also cut short.
+        if let Some(header) = self.verifier.header() {
+            hashing_to_adopt::<S>(&self.params, &header.params)?;
+        }
         let header = self.verifier.finish()?;
         *self.hashing = hashing_to_adopt(&self.params, &header.params)?;
         (self.table.is_touched, *self.len) = (false, header.len);
