@@ -628,7 +628,7 @@ int cuckoo_contains_domain(const struct cuckoo_filter *filter, const char *name,
  * `cuckoo_insert` for each of `count` keys, several times faster. Returns the number inserted.
  *
  * Unless `results` is null, it gets each key's own result. A batch places keys in an order of its
- * own, so near FULL it may refuse other keys than single calls would. Batches take up to 9 KB of
+ * own, so near FULL it may refuse other keys than single calls would. Batches take up to 11 KB of
  * stack on a desktop. In firmware and kernels they are loops of single calls, to spare the stack.
  * On an error no key has been touched.
  */

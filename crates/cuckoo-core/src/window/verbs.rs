@@ -39,7 +39,7 @@ macro_rules! window_verbs {
         /// key's index and result, in order, and returns the number of new keys.
         ///
         /// The results are those of single calls, except that an overfilled window may refuse other
-        /// keys. Batches do not allocate, and take up to 9 KB of stack on a desktop.
+        /// keys. Batches do not allocate, and take up to 11 KB of stack on a desktop.
         pub fn insert_many(
             &mut self,
             keys: &[impl $crate::Key],
