@@ -52,7 +52,7 @@ impl<T: Table, G: Geometry> Engine<'_, T, G> {
             hand,
             count,
             #[inline(always)]
-            |bucket| self.last_kick(bucket).is_some(),
+            |bucket| self.leaver(bucket).is_some(),
         ))
     }
 

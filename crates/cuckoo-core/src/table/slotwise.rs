@@ -5,9 +5,9 @@ use core::ops::{Deref, DerefMut};
 
 use super::packing::{Packing, Width, copy_prefix, flip_word, read_word, word_at};
 use super::{Job, JobMut, Slot, Slots, Table, TableMut};
-use crate::arch;
 use crate::compat::cold_path;
 use crate::geometry::{EMPTY, Fingerprint, Spot, fingerprint_mask};
+use crate::{SLOTS, arch};
 
 pub struct Slotwise<B, W> {
     pub bytes: B,
@@ -18,6 +18,17 @@ impl<B: Deref<Target = [u8]>, W: Width> Table for Slotwise<B, W> {
     #[inline(always)]
     fn resident(&self, slot: Slot) -> Fingerprint {
         read(&self.bytes, self.width, slot)
+    }
+
+    #[inline(always)]
+    fn bucket(&self, bucket: u32) -> [Fingerprint; SLOTS] {
+        read_all(&self.bytes, self.width, bucket)
+    }
+
+    #[inline(always)]
+    fn residents(&self, [first, second]: [u32; 2]) -> [Fingerprint; 2 * SLOTS] {
+        let ([a, b, c, d], [e, f, g, h]) = (self.bucket(first), self.bucket(second));
+        [a, b, c, d, e, f, g, h]
     }
 
     #[inline(always)]
@@ -75,6 +86,12 @@ impl<B: DerefMut<Target = [u8]>, W: Width> TableMut for Slotwise<B, W> {
     fn run_mut<J: JobMut>(self, job: J) -> J::Output {
         job.run(self)
     }
+}
+
+/// A compact table reads whole buckets in many places, so this is a call.
+#[inline(never)]
+fn read_all<W: Width>(bytes: &[u8], width: W, bucket: u32) -> [Fingerprint; SLOTS] {
+    core::array::from_fn(|index| read_inline(bytes, width, Slot { bucket, index: index as u8 }))
 }
 
 // In firmware these four are calls.
