@@ -124,6 +124,13 @@ on_the_m0() {
         fail "the C firmware links panic or formatting code, or a call that it does not make"
     fi
 
+    cmake -S "$checkout" -B m0-whole --toolchain "$firmware/cortex-m0.cmake" --log-level=WARNING
+    cmake --build m0-whole
+    symbols=$(arm-none-eabi-nm -C m0-whole/libcuckoo.a)
+    if grep -E 'panic|rust_begin_unwind|core::fmt' <<<"$symbols"; then
+        fail "some call of the whole library links panic or formatting code"
+    fi
+
     local cc=(arm-none-eabi-gcc -mthumb -mcpu=cortex-m0 -Os -ffreestanding "-I$ffi/include")
     local link=("${cc[@]}" -nostdlib "-Wl,--gc-sections,-z,noexecstack")
     echo 'void memcpy(void) {} void sinf(void) {}' | "${cc[@]}" -c -x c - -o libc.o

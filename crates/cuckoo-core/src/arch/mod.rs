@@ -13,8 +13,6 @@ mod portable;
 use core::mem::MaybeUninit;
 use core::num::NonZeroU64;
 
-use crate::table::copy_prefix;
-
 pub use cpu::*;
 pub use level::*;
 pub use portable::unpack;
@@ -47,6 +45,14 @@ pub fn set_bits(mut mask: u64) -> impl Iterator<Item = usize> {
         mask &= mask - 1;
         Some(lowest as usize)
     })
+}
+
+/// Copies as much of `from` as fits in `to`. With `copy_from_slice`, firmware would link a panic
+/// wherever the compiler chose not to inline that.
+#[inline(always)]
+pub fn copy_prefix(to: &mut [u8], from: &[u8]) {
+    // SAFETY: both have that many bytes, and an exclusive borrow overlaps no other.
+    unsafe { to.as_mut_ptr().copy_from_nonoverlapping(from.as_ptr(), to.len().min(from.len())) }
 }
 
 /// Room for the windows of `N` buckets, each of `LEN` bytes or padded to that. It starts out

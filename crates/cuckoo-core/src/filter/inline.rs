@@ -4,10 +4,11 @@ use core::borrow::Borrow;
 use core::marker::PhantomData;
 
 use super::{Filter, Storage, StorageMut};
+use crate::arch::copy_prefix;
 use crate::geometry::Geometry;
 use crate::key::FilterHashing;
 use crate::plan::assert_fixed;
-use crate::table::{Bytes, Table, TableMut, copy_prefix};
+use crate::table::{Bytes, Table, TableMut};
 use crate::{
     AnyFilter, Error, FixedLayout, FixedScheme, Fp16, Full, HEADER_LEN, Key, Params, Xxh3,
 };

@@ -2,9 +2,10 @@
 
 use core::borrow::Borrow;
 
+use crate::arch::copy_prefix;
 use crate::geometry::Geometry;
 use crate::key::FilterHashing;
-use crate::table::{self, Table, TableMut, copy_prefix};
+use crate::table::{self, Table, TableMut};
 use crate::{Error, HEADER_LEN, Layout, Params, Scheme};
 
 /// Lends a table and its geometry. Neither type says how large the table is, so a second size of

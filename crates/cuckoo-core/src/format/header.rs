@@ -12,8 +12,8 @@
 //! ```
 
 use super::crc::crc32;
+use crate::arch::copy_prefix;
 use crate::kind::Detail;
-use crate::table::copy_prefix;
 use crate::{Error, Field, HasherId, KeyMode, Params, Placement, SLOTS};
 
 /// The size of an image's header. The table follows it.

@@ -6,9 +6,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::common::{Common, Counted};
 use super::{AtomicU32, Writer};
+use crate::arch::copy_prefix;
 use crate::filter::memory::zeroed;
 use crate::filter::{Storage, StorageMut};
-use crate::table::copy_prefix;
 use crate::{AnyLayout, AnyScheme, Builder, Error, HeapFilter, Layout, Params, Scheme};
 
 /// A filter for many threads. Lookups take no lock and never miss a stored key, and writers take

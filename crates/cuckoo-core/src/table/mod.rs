@@ -25,7 +25,7 @@ pub use bytes::{Bytes, in_image, in_image_mut};
 pub use layout::{
     AnyLayout, Compact9, Compact13, Compact17, FixedLayout, Fp8, Fp12, Fp16, Fp32, Layout,
 };
-pub use packing::{Packing, copy_prefix};
+pub use packing::Packing;
 pub use slots::{Slot, Slots, Verb};
 
 use slots::lowest_bit;

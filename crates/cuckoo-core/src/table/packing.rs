@@ -11,7 +11,7 @@
 use core::ops::Range;
 
 use crate::HEADER_LEN;
-use crate::arch::{Direct, Unpacker};
+use crate::arch::{Direct, Unpacker, copy_prefix};
 use crate::compat::cold_path;
 
 /// What follows from a layout, worked out once.
@@ -222,11 +222,4 @@ pub fn flip_word(window: &mut [u8], offset: usize, flips: u64) {
 pub fn word_at(window: &[u8], offset: usize) -> Range<usize> {
     let Some(last) = window.len().checked_sub(8) else { return 0..window.len() };
     offset.min(last)..offset.min(last) + 8
-}
-
-/// Copies as much of `from` as fits in `to`.
-#[inline(always)]
-pub fn copy_prefix(to: &mut [u8], from: &[u8]) {
-    let len = to.len().min(from.len());
-    to[..len].copy_from_slice(&from[..len]);
 }

@@ -3,8 +3,9 @@
 
 use core::ops::{Deref, DerefMut};
 
-use super::packing::{Packing, Width, copy_prefix, flip_word, read_word, word_at};
+use super::packing::{Packing, Width, flip_word, read_word, word_at};
 use super::{Job, JobMut, Slot, Slots, Table, TableMut};
+use crate::arch::copy_prefix;
 use crate::compat::cold_path;
 use crate::geometry::{EMPTY, Fingerprint, Spot, fingerprint_mask};
 use crate::{SLOTS, arch};

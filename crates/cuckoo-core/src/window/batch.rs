@@ -117,6 +117,7 @@ impl Task for InsertRun<'_> {
         let Self { now, next, keys, geometry, stamp, limit, results } = self;
         let mut engine = Engine { table: Aged { cells, stamp }, geometry: &geometry };
         let (is_large, mut waiting, mut refused) = (engine.outgrows(CACHED_BUCKETS), 0, 0);
+        #[allow(clippy::needless_range_loop, reason = "it indexes both chunks too")]
         for i in keys.start..keys.end.min(CHUNK) {
             let (table, spot) = (&mut engine.table, now.spots.get(i));
             if is_large {

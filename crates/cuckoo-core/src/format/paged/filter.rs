@@ -5,10 +5,11 @@ use core::fmt;
 use core::ops::Range;
 
 use super::{Lookup, TwoBuckets, bucket_nibbles};
+use crate::arch::copy_prefix;
 use crate::error::same;
 use crate::geometry::Geometry;
 use crate::key::FilterHashing;
-use crate::table::{Table, copy_prefix, in_image};
+use crate::table::{Table, in_image};
 use crate::{
     AnyLayout, AnyScheme, Error, Field, HEADER_LEN, Header, Key, Layout, Params, Scheme, Spot,
 };

@@ -3,10 +3,10 @@
 use core::fmt;
 
 use super::Verifier;
+use crate::arch::copy_prefix;
 use crate::filter::{Filter, Storage};
 use crate::format::transfer::hashing_to_adopt;
 use crate::key::FilterHashing;
-use crate::table::copy_prefix;
 use crate::{
     BufferFilter, CuckooFilter, Error, FixedLayout, FixedScheme, HEADER_LEN, Layout, Params, Scheme,
 };

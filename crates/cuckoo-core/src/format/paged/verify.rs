@@ -3,9 +3,10 @@
 use core::fmt;
 
 use super::{TwoBuckets, bucket_nibbles};
+use crate::arch::copy_prefix;
 use crate::format::crc::Crc32;
 use crate::format::open::CountKeys;
-use crate::table::{Table, copy_prefix, in_image};
+use crate::table::{Table, in_image};
 use crate::{AnyLayout, Error, Field, HEADER_LEN, Header, Layout};
 
 /// Makes every check that opening an image makes, on chunks of any size and without keeping them.

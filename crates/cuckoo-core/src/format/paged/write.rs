@@ -2,9 +2,9 @@
 
 use core::{fmt, mem};
 
+use crate::arch::copy_prefix;
 use crate::filter::{Filter, Storage};
 use crate::format::crc::Crc32;
-use crate::table::copy_prefix;
 use crate::{
     BufferFilter, CuckooFilter, FilterRef, FixedLayout, FixedScheme, HEADER_LEN, Header, Layout,
     Scheme,
