@@ -65,7 +65,7 @@ hosted_example() {
 in_programs() {
     (hosted_example)
     check_size example-with-features 200
-    check_size hosted 650
+    check_size hosted 560
 
     build_each_way host
     local program prefix=$PWD/host/prefix
@@ -124,13 +124,6 @@ on_the_m0() {
         fail "the C firmware links panic or formatting code, or a call that it does not make"
     fi
 
-    cmake -S "$checkout" -B m0-whole --toolchain "$firmware/cortex-m0.cmake" --log-level=WARNING
-    cmake --build m0-whole
-    symbols=$(arm-none-eabi-nm -C m0-whole/libcuckoo.a)
-    if grep -E 'panic|rust_begin_unwind|core::fmt' <<<"$symbols"; then
-        fail "some call of the whole library links panic or formatting code"
-    fi
-
     local cc=(arm-none-eabi-gcc -mthumb -mcpu=cortex-m0 -Os -ffreestanding "-I$ffi/include")
     local link=("${cc[@]}" -nostdlib "-Wl,--gc-sections,-z,noexecstack")
     echo 'void memcpy(void) {} void sinf(void) {}' | "${cc[@]}" -c -x c - -o libc.o
@@ -150,6 +143,13 @@ on_the_m0() {
     done
 
     in_firmware m0 microbit "$firmware/cortex-m0.cmake"
+
+    cmake -S "$checkout" -B m0-whole --toolchain "$firmware/cortex-m0.cmake" --log-level=WARNING
+    cmake --build m0-whole
+    symbols=$(arm-none-eabi-nm -C m0-whole/libcuckoo.a)
+    if grep -E 'panic|rust_begin_unwind|core::fmt' <<<"$symbols"; then
+        fail "some call of the whole library links panic or formatting code"
+    fi
 }
 
 stage_c() {
