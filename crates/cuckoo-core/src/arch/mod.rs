@@ -82,7 +82,10 @@ impl<const LEN: usize, const N: usize> Gathered<LEN, N> {
         for (&offset, out) in offsets.0.iter().zip(&mut self.0.0) {
             // SAFETY: `offset + len` is at most `highest + len`, which is within `bytes`.
             let window = unsafe { bytes.get_unchecked(offset..offset + len) };
-            copy_prefix(out.write([0; LEN]), window);
+            // Padded first, so that it is stored in one piece and can be loaded at once.
+            let mut padded = [0; LEN];
+            copy_prefix(&mut padded, window);
+            out.write(padded);
         }
         // SAFETY: the loop has written all `N`, and `MaybeUninit` has the layout of its content.
         Some(unsafe { &*self.0.0.as_ptr().cast() })
