@@ -19,7 +19,9 @@ impl<B: AsRef<[u8]>, L: Layout, S: Scheme> Filter<Image<B, L, S::Geometry>, S> {
 
     /// A filter over a table that the caller has yet to clear or check.
     pub(crate) fn over(buffer: B, params: &Params) -> Result<Self, Error> {
-        Ok(Self::empty(Image::new(buffer, params)?, FilterHashing::new(params)?))
+        // As when it is read in pieces, an image that does not suit is refused before a short one.
+        let hashing = FilterHashing::new(params)?;
+        Ok(Self::empty(Image::new(buffer, params)?, hashing))
     }
 
     /// Brings the header up to date, and returns the image.

@@ -52,6 +52,16 @@ fn every_truncation_is_an_error() {
 }
 
 #[test]
+fn a_foreign_hasher_is_named_even_if_the_image_is_cut_short() {
+    let mut image = image_of(&filter(Params::new(4, 16)));
+    image[11] = 255;
+    repair_checksums(&mut image);
+    let error = Some(Error::Mismatch(Field::Hasher));
+    assert_eq!(FilterRef::open(&image[..70]).err(), error);
+    assert_eq!(<cuckoo_core::paged::PagedFilter>::open_trusted(&image[..70]).err(), error);
+}
+
+#[test]
 fn a_bad_field_behind_good_checksums_is_named() {
     let params = Params::new(4, 16);
     for (offset, bytes, error) in [
