@@ -144,16 +144,15 @@ class Bench:
         if self.held() != keys:
             sys.exit(f"the filter does not hold {keys} keys")
 
-    def row(self, name: str, run: Run, base: Run | None = None, target: str = "") -> None:
+    def row(self, name: str, run: Run, base: Run | None = None) -> None:
         ratio = f"{run.seconds / base.seconds:.2f}x" if base else ""
         time_cells = f"{run.seconds * 1e3:,.1f} | {run.seconds * 1e9 / self.keys:,.1f}"
-        print(f"| {name} | {time_cells} | {run.peak_bytes / 1e6:,.0f} | {ratio} | {target} |")
+        print(f"| {name} | {time_cells} | {run.peak_bytes / 1e6:,.0f} | {ratio} |")
 
 
-def peers(bench: Bench, targets: tuple[int, int, int] = (5, 3, 15)) -> None:
+def peers(bench: Bench) -> None:
     """Each ratio is a time over that of the `cuckoo` row above it."""
     keys, queries, size = bench.listed(), bench.queries(), f"-p {RATE}"
-    bare_aim, exact_aim, check_aim = (f"{target}x or more" for target in targets)
     slow = replace(bench, runs=max(1, bench.runs // 3))
     bench.row("cuckoo build --no-ledger", bare := bench.build(f"--no-ledger {keys}"))
     poppy = f"poppy create {size} -c {bench.keys} f.poppy && poppy insert f.poppy {keys}"
@@ -163,12 +162,12 @@ def peers(bench: Bench, targets: tuple[int, int, int] = (5, 3, 15)) -> None:
         "bloom create": slow.measure(f"bloom create {size} -n {bench.keys} f.bloom < {keys}"),
     }
     for name, run in builds.items():
-        bench.row(name, run, bare, bare_aim)
+        bench.row(name, run, bare)
     bench.row("cuckoo build", exact := bench.build(keys))
-    bench.row("the faster peer", min(builds.values(), key=lambda r: r.seconds), exact, exact_aim)
+    bench.row("the faster peer", min(builds.values(), key=lambda r: r.seconds), exact)
     bench.row("cuckoo check", ours := bench.check(f"cuckoo check f.cf {queries}"))
-    bench.row("poppy check", slow.check(f"poppy check f.poppy {queries}"), ours, check_aim)
-    bench.row("bloom check", slow.check(f"bloom check f.bloom < {queries}"), ours, check_aim)
+    bench.row("poppy check", slow.check(f"poppy check f.poppy {queries}"), ours)
+    bench.row("bloom check", slow.check(f"bloom check f.bloom < {queries}"), ours)
     bench.row("cat, which only reads", bench.measure(f"cat {queries}"), ours)
 
 
@@ -185,7 +184,7 @@ def updates(bench: Bench) -> None:
         ("add the queries, half of them new", f"add f.cf {queries}", bench.keys - hits),
         ("remove the list", f"remove f.cf {keys}", -bench.keys),
     ]:
-        bench.row(name, bench.measure(f"cuckoo {command}", restore), base, "1.5x or less")
+        bench.row(name, bench.measure(f"cuckoo {command}", restore), base)
         held = bench.held()
         if not 0 <= held - bench.keys - change <= (RATE * bench.keys + 5 if change > 1 else 0):
             sys.exit(f"`{command}` left {held} keys")
@@ -197,9 +196,9 @@ def modes(bench: Bench) -> None:
     bench.row("build --no-ledger", build := bench.build(f"--no-ledger {keys}"))
     bench.row("check", check := bench.check(f"cuckoo check f.cf {queries}"))
     piped = bench.measure(f"cat {keys} | cuckoo build -o f.cf -e {RATE} --no-ledger")
-    bench.row("build from a pipe", piped, build, "2x or less")
+    bench.row("build from a pipe", piped, build)
     piped = bench.check(f"cat {queries} | cuckoo check f.cf")
-    bench.row("check from a pipe", piped, check, "2x or less")
+    bench.row("check from a pipe", piped, check)
     bench.row("the pipe alone, into cat", bench.measure(f"cat {queries} | cat"), check)
     for mode, column, spell in [
         ("", "--field 2", log_line),
@@ -208,11 +207,10 @@ def modes(bench: Bench) -> None:
         ("--ignore-case", "", url),
         ("--compact", "", url),
     ]:
-        target = "" if mode == "--compact" else "2x or less"
         run = bench.build(f"--no-ledger {mode} {column} {bench.listed(spell)}")
-        bench.row(f"build {mode}{column}", run, build, target)
+        bench.row(f"build {mode}{column}", run, build)
         run = bench.check(f"cuckoo check f.cf {column} {bench.queries(spell)}")
-        bench.row(f"check {mode}{column}", run, check, target)
+        bench.row(f"check {mode}{column}", run, check)
 
 
 def kinds(bench: Bench) -> None:
@@ -226,11 +224,11 @@ def kinds(bench: Bench) -> None:
         keys, queries = bench.listed(entry), bench.queries(spell)
         bench.row("build --text", text := bench.build(f"--no-ledger --text {keys}"))
         run = bench.build(f"--no-ledger {option} {keys}")
-        bench.row(f"build {option}, {entry.__name__} lines", run, text, "4x or less")
+        bench.row(f"build {option}, {entry.__name__} lines", run, text)
         run = bench.check(f"cuckoo check f.cf {queries}")
         bench.build(f"--no-ledger {bench.listed(spell)}")
         bench.row("check text", text := bench.check(f"cuckoo check f.cf {queries}"))
-        bench.row(f"check {option}, {entry.__name__} entries", run, text, "4x or less")
+        bench.row(f"check {option}, {entry.__name__} entries", run, text)
 
     # Short lists: one with as many lengths as a common public one has, and one of IPv6.
     for spell, lengths in [
@@ -245,7 +243,7 @@ def kinds(bench: Bench) -> None:
         bench.row("check text", text := bench.measure(f"cuckoo check -v f.cf {queries}"))
         run = bench.measure(f"cuckoo check -v g.cf {queries}")
         name = f"check --ips, {spell.__name__} ranges of {len(set(lengths))} lengths"
-        bench.row(name, run, text, "4x or less")
+        bench.row(name, run, text)
 
 
 def logs(bench: Bench) -> None:
@@ -256,12 +254,12 @@ def logs(bench: Bench) -> None:
     check = "cuckoo check f.cf -f dns.rrname"
     bench.row("check JSON lines", ours := bench.check(f"{check} {log}"))
     piped = replace(bench, runs=1).check(f"jq -r .dns.rrname {log} | cuckoo check f.cf")
-    bench.row("jq -r piped in", piped, ours, "10x or more")
+    bench.row("jq -r piped in", piped, ours)
     bench.shell(f"test -e {log}.zst || (gzip -kf {log} && zstd -q {log})")
     piped = bench.check(f"gzip -dc {log}.gz | {check}")
     for suffix in ["gz", "zst"]:
         bench.row(f"check a .{suffix} file", ours := bench.check(f"{check} {log}.{suffix}"))
-        bench.row("gzip -dc piped in", piped, ours, "over 1x")
+        bench.row("gzip -dc piped in", piped, ours)
 
 
 def alone(bench: Bench) -> None:
@@ -273,7 +271,7 @@ def alone(bench: Bench) -> None:
 
 def small(bench: Bench) -> None:
     """The peers again on a short list. The times include a shell's start."""
-    peers(Bench(bench.directory, SMALL, 20 * bench.runs), (1, 1, 1))
+    peers(Bench(bench.directory, SMALL, 20 * bench.runs))
 
 
 SECTIONS = {run.__name__: run for run in [peers, small, updates, modes, kinds, logs, alone]}
@@ -294,7 +292,7 @@ def main() -> None:
     options.dir.mkdir(parents=True, exist_ok=True)
     for name in options.sections:
         print(f"\n{name}: {SECTIONS[name].__doc__}\n")
-        print("| | ms | ns a key | peak MB | ratio | target |\n|---|--:|--:|--:|--:|---|")
+        print("| | ms | ns a key | peak MB | ratio |\n|---|--:|--:|--:|--:|")
         SECTIONS[name](Bench(options.dir, options.keys, options.runs))
 
 
