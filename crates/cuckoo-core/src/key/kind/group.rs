@@ -50,28 +50,26 @@ impl<A: Family> Group<A> {
         A::lengths(detail).chain([A::WIDTH])
     }
 
-    /// The hash of each member's probe of this length. Call it within `with_widest_vectors`.
+    /// Hashes each member's probe of this length. Call it within `with_widest_vectors`.
     #[inline(always)]
-    pub fn hashes<S: Scheme>(&self, hashing: &FilterHashing<S>, len: u8) -> [u64; GROUP] {
-        let mut hashes = [0; GROUP];
+    pub fn hash<S: Scheme>(&self, hashing: &FilterHashing<S>, len: u8, hashes: &mut [u64; GROUP]) {
         if hashing.hasher() != HasherId::Xxh3 {
-            self.hash_each(hashing, len, &mut hashes);
-            return hashes;
+            return self.hash_each(hashing, len, hashes);
         }
         let seed = hashing.seed.get();
         // Each arm knows the length of its keys, so that its loop has no branch.
         if len >= A::WIDTH {
-            self.hash_by_xxh3(seed, A::WIDTH, &mut hashes);
+            self.hash_by_xxh3(seed, A::WIDTH, hashes);
         } else if A::has_short_key(len) {
-            self.hash_by_xxh3(seed, len, &mut hashes);
+            self.hash_by_xxh3(seed, len, hashes);
         } else {
-            self.hash_long_keys(seed, len, &mut hashes);
+            self.hash_long_keys(seed, len, hashes);
         }
-        hashes
     }
 
-    /// Writes all keys before it hashes any, as a hash would wait for bytes just written.
-    #[inline(always)]
+    /// Writes all keys before it hashes any, as a hash would wait for bytes just written. It is a
+    /// call of its own, since vectors have no 128-bit product and would only slow these hashes.
+    #[inline(never)]
     fn hash_long_keys(&self, seed: u128, len: u8, hashes: &mut [u64; GROUP]) {
         let mut keys = [[0; LONGEST_KEY]; GROUP];
         for (address, key) in self.addresses.iter().zip(&mut keys) {

@@ -7,7 +7,7 @@ use core::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use super::family::Family;
 use super::group::{GROUP, Group, Groups};
 use super::sieve::Sieve;
-use crate::arch::{set_bits, with_widest_vectors};
+use crate::arch::{Aligned, set_bits, with_widest_vectors};
 use crate::error::same;
 use crate::filter::memory::zeroed;
 use crate::key::Hashing;
@@ -17,7 +17,8 @@ use crate::{Error, Field, HeapFilter, KeyMode, Params, SLOTS};
 ///
 /// A public list has ranges of two dozen lengths, and each length is a probe. The index works out
 /// the answers for the broad IPv4 ranges once, and rules out most other probes before they reach
-/// the table. Its answers are exactly the filter's. It takes 8 KiB, and 16 bytes for each bucket.
+/// the table. Its answers are exactly the filter's. It takes 16 bytes for each bucket, and up to
+/// 200 KiB more.
 ///
 /// ```
 /// use cuckoo_core::kind::AddressIndex;
@@ -125,7 +126,9 @@ impl AddressIndex {
     /// Those of the `asked` addresses that an entry of this length covers.
     #[inline(always)]
     fn in_entries<A: Family>(&self, group: &Group<A>, len: u8, asked: u64) -> u64 {
-        let passed = self.sieve.sift(&group.hashes(&self.filter.0.hashing, len)) & asked;
+        let Aligned(hashes) = &mut Aligned([0; GROUP]);
+        group.hash(&self.filter.0.hashing, len, hashes);
+        let passed = self.sieve.sift(hashes) & asked;
         if passed == 0 { 0 } else { self.confirm(group, len, passed) }
     }
 

@@ -112,10 +112,11 @@ impl<'a, S: Scheme> Probes<'a, S> {
 
     fn ask_group<A: Family>(&self, group: &Group<A>) -> Answers {
         let (mut answers, detail) = (Answers::default(), self.hashing.detail());
+        let mut hashes = [0; GROUP];
         for len in Group::<A>::lengths(&detail).take_while(|_| group.members != 0) {
-            let hashes = with_widest_vectors(
+            with_widest_vectors(
                 #[inline(always)]
-                |_| group.hashes(self.hashing, len),
+                |_| group.hash(self.hashing, len, &mut hashes),
             );
             answers.add(Answers::of_hits((self.look_up)(&hashes) & group.members, len <= A::BROAD));
         }
