@@ -42,6 +42,9 @@ libfuzzer_sys::fuzz_target!(|line: &[u8]| {
     }
 
     IpRange::plain_v4_many(&[line], |_, address| assert_eq!(address, IpRange::plain_v4(line)));
+    // Beside a plain IPv6 address, the line is read with vectors whatever it looks like.
+    let texts = [line, b"2001:db8::1"];
+    IpRange::parse_many(&texts, |i, range| assert_eq!(range, IpRange::parse(texts[i])));
 
     let Ok(text) = str::from_utf8(line) else { return };
     if let Ok(address) = text.parse::<IpAddr>() {

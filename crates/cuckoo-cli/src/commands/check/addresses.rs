@@ -30,19 +30,33 @@ impl Addresses {
         batch: &Batch,
         found: &mut [bool],
     ) -> Result<Vec<usize>> {
-        let mut others = self.v4.take_plain(batch.values);
-        others.retain(|&line| {
-            let single = IpRange::parse(batch.values[line]).ok().filter(|range| range.is_single());
-            match single.map(IpRange::first) {
-                Some(IpAddr::V4(address)) => self.v4.push(address, line),
-                Some(IpAddr::V6(address)) => self.v6.push(address, line),
-                None => {}
-            }
-            single.is_none()
-        });
+        let may_be_v4 =
+            |value: &&[u8]| value.first_chunk::<4>().is_some_and(|it| it.contains(&b'.'));
+        let others = if batch.values.iter().any(may_be_v4) {
+            let lines = self.v4.take_plain(batch.values);
+            let values: Vec<_> = lines.iter().map(|&line| batch.values[line]).collect();
+            self.take_singles(&values, |i| lines[i])
+        } else {
+            self.take_singles(batch.values, |line| line)
+        };
         self.v4.ask(filter, found)?;
         self.v6.ask(filter, found)?;
         Ok(others)
+    }
+
+    /// Adds the values that are one address in any spelling, and returns the lines of the others.
+    fn take_singles(&mut self, values: &[&[u8]], line_of: impl Fn(usize) -> usize) -> Vec<usize> {
+        let mut others = Vec::new();
+        IpRange::parse_many(
+            values,
+            #[inline(always)]
+            |i, range| match range.ok().filter(|range| range.is_single()).map(IpRange::first) {
+                Some(IpAddr::V4(address)) => self.v4.push(address, line_of(i)),
+                Some(IpAddr::V6(address)) => self.v6.push(address, line_of(i)),
+                None => others.push(line_of(i)),
+            },
+        );
+        others
     }
 }
 
@@ -72,6 +86,7 @@ impl Listed<Ipv4Addr> {
 }
 
 impl<A: Key + Into<IpAddr> + Copy> Listed<A> {
+    #[inline(always)]
     fn push(&mut self, address: A, line: usize) {
         self.addresses.push(address);
         self.lines.push(line);

@@ -27,6 +27,14 @@ fn take_wrapped_v6(text: &[u8]) -> Option<(IpAddr, &[u8])> {
     Some((address.into(), rest))
 }
 
+/// What is between the brackets, if `text` has no more than those and perhaps a port.
+#[inline(always)]
+pub fn in_brackets(text: &[u8]) -> Option<&[u8]> {
+    let text = text.strip_prefix(b"[")?;
+    let (inside, rest) = text.split_at_checked(text.iter().rposition(|&byte| byte == b']')?)?;
+    after_port(rest.get(1..)?).is_empty().then_some(inside)
+}
+
 /// The whole of `text` as a number, or for IPv4 as a netmask.
 pub fn prefix_len(text: &[u8], of: IpAddr) -> Option<u8> {
     match (take_octet(text), take_v4(text)) {

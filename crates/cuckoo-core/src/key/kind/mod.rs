@@ -43,6 +43,7 @@
 //! ```
 
 mod address;
+mod colons;
 mod detail;
 mod domain;
 mod dotted;

@@ -2,10 +2,12 @@
 
 use core::net::{IpAddr, Ipv4Addr};
 
-use super::dotted::{Parsed, SHORTEST};
 use super::family::Family;
 use super::group::GROUP;
-use super::{Detail, SpellingError, address};
+use super::{Detail, SpellingError, address, colons, dotted};
+
+/// What a server that listens on IPv6 logs before the address of each IPv4 client.
+const MAPPED: &[u8] = b"::ffff:";
 
 /// An address or a CIDR range. One that is IPv4-mapped counts as IPv4.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -48,6 +50,25 @@ impl IpRange {
         }
     }
 
+    /// Passes the index of each text to `each`, with what [`parse`](Self::parse) makes of it. On
+    /// x86-64 with AVX2, this is faster for IPv6 addresses than one call each.
+    #[inline(always)]
+    pub fn parse_many(texts: &[&[u8]], mut each: impl FnMut(usize, Result<Self, SpellingError>)) {
+        let mut parsed = colons::Parsed::NONE;
+        for (group, start) in texts.chunks(GROUP).zip((0..).step_by(GROUP)) {
+            parsed.read(group);
+            for (i, text) in group.iter().enumerate() {
+                if let Some(address) = parsed.get(i) {
+                    each(start + i, Ok(address.into()));
+                } else if let Some(address) = text.strip_prefix(MAPPED).and_then(Self::plain_v4) {
+                    each(start + i, Ok(address.into()));
+                } else {
+                    each(start + i, Self::parse(text));
+                }
+            }
+        }
+    }
+
     /// The text as an IPv4 address, if that is all it is. Most are, and this is quicker.
     #[inline(always)]
     pub fn plain_v4(text: &[u8]) -> Option<Ipv4Addr> {
@@ -59,9 +80,10 @@ impl IpRange {
     #[inline(always)]
     pub fn plain_v4_many(texts: &[&[u8]], mut each: impl FnMut(usize, Option<Ipv4Addr>)) {
         for (group, start) in texts.chunks(GROUP).zip((0..).step_by(GROUP)) {
-            let parsed = Parsed::of(group);
+            let parsed = dotted::Parsed::of(group);
             for (i, text) in group.iter().enumerate() {
-                let shortest = || (text.len() == SHORTEST).then(|| Self::plain_v4(text)).flatten();
+                let shortest =
+                    || (text.len() == dotted::SHORTEST).then(|| Self::plain_v4(text)).flatten();
                 each(start + i, parsed.get(i).or_else(shortest));
             }
         }

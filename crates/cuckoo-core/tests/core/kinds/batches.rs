@@ -37,7 +37,11 @@ fn visitors() -> Vec<IpAddr> {
 impl List {
     /// With narrow fingerprints, false positives are common.
     fn filter(&self, bits: u32, hasher: HasherId) -> HeapFilter {
-        let params = Params { buckets: 130, bits, hasher, seed: 7, ..self.params() };
+        self.filter_of(130, bits, hasher)
+    }
+
+    fn filter_of(&self, buckets: usize, bits: u32, hasher: HasherId) -> HeapFilter {
+        let params = Params { buckets, bits, hasher, seed: 7, ..self.params() };
         let mut filter = HeapFilter::from_params(params).unwrap();
         filter.extend(self.keys.iter().map(|key| Hashed(hasher.hash(key, 7).unwrap()))).unwrap();
         filter
@@ -96,14 +100,15 @@ fn a_tuple_or_a_hash_is_one_key_even_if_a_part_of_it_is_listed() {
 #[test]
 fn an_index_answers_exactly_as_its_filter_does() {
     let visitors = visitors();
-    for (shortest, bits, hasher) in [
-        (0, 16, HasherId::Xxh3),
-        (3, 8, HasherId::Xxh3),
-        (6, 17, HasherId::Xxh3),
-        (17, 32, HasherId::Murmur3),
-        (8, 9, HasherId::SipHash),
+    for (shortest, buckets, bits, hasher) in [
+        (0, 130, 16, HasherId::Xxh3),
+        (3, 130, 8, HasherId::Xxh3),
+        (6, 130, 17, HasherId::Xxh3),
+        (6, 5000, 12, HasherId::Xxh3),
+        (17, 130, 32, HasherId::Murmur3),
+        (8, 130, 9, HasherId::SipHash),
     ] {
-        let index = AddressIndex::new(ranges(shortest).filter(bits, hasher)).unwrap();
+        let index = AddressIndex::new(ranges(shortest).filter_of(buckets, bits, hasher)).unwrap();
         let mut answers = Vec::new();
         index.contains_many(&visitors, |i, answer| answers.push((i, answer)));
         let expected = visitors.iter().map(|visitor| index.filter().contains(visitor));
@@ -122,8 +127,53 @@ fn an_index_is_only_for_addresses_and_pays_only_with_ranges() {
     assert_eq!(AddressIndex::pays_after(&names), None);
 }
 
+/// The text with every byte put in at every place, and put in the stead of every other.
+fn typos(text: &str) -> impl Iterator<Item = Vec<u8>> {
+    (0..=text.len()).flat_map(move |at| {
+        let (before, after) = text.as_bytes().split_at(at);
+        let afters = [after, after.get(1..).unwrap_or_default()];
+        (0..=255).flat_map(move |byte| afters.map(|after| [before, &[byte], after].concat()))
+    })
+}
+
 #[test]
-fn many_addresses_are_read_as_one_is() {
+fn many_ipv6_addresses_are_read_as_one_is_and_as_the_standard_library_does() {
+    let pieces = ["1:", "aB:", "c0d:", "ffff:", "9E8f:", "0:0:0:", "2:34:", ":", "7", "65"];
+    let mut texts: Vec<Vec<u8>> =
+        (0..100_000).map(|seed| jumble(seed, &pieces, 10).into()).collect();
+    // A `::` in every place, among groups of every length.
+    let group = |n: u32| format!("{:x}", address(n).to_bits() >> (16 + address(n).to_bits() % 16));
+    let groups = |from: u32, count| (from..from + count).map(group).collect::<Vec<_>>().join(":");
+    texts.extend(
+        (0..30_000).map(|n| format!("{}::{}", groups(n, n % 9), groups(n + 9, n / 9 % 9)).into()),
+    );
+    let longest = "1234:5678:9abc:def0:ABCD:EF01:2345:6789";
+    for address in [longest, "1:2:3:4:5:6:7::", "::2:3:4:5:6:7:8", "a::ffff:1", "::ffff:102:304"] {
+        texts.extend(typos(address));
+    }
+    texts.extend(
+        ["[2001:db8::1]:44300", "[1::2:3:4]", "::ffff:1.2.3.44"].into_iter().flat_map(typos),
+    );
+    let (texts, mut read) = (texts.iter().map(Vec::as_slice).collect::<Vec<_>>(), Vec::new());
+    IpRange::parse_many(&texts, |i, range| read.push((i, range)));
+    assert_eq!(read.len(), texts.len());
+    assert!(read.iter().filter(|(_, range)| range.is_ok()).count() > 10_000);
+    for ((i, text), read) in texts.into_iter().enumerate().zip(read) {
+        let spelled = String::from_utf8_lossy(text);
+        assert_eq!(read, (i, IpRange::parse(text)), "{spelled}");
+        // That takes no white space, brackets, zone, prefix length or padded octet.
+        if !spelled.contains(['[', '%', '/', '.']) && text == text.trim_ascii() {
+            assert_eq!(
+                read.1.ok(),
+                spelled.parse::<Ipv6Addr>().ok().map(IpRange::from),
+                "{spelled}"
+            );
+        }
+    }
+}
+
+#[test]
+fn many_ipv4_addresses_are_read_as_one_is() {
     let numbers = ["0", "7", "00", "42", "007", "199", "255", "256", "999", "1234", ""];
     let mut texts: Vec<Vec<u8>> = Vec::new();
     for n in 0..numbers.len().pow(4) {
@@ -131,10 +181,7 @@ fn many_addresses_are_read_as_one_is() {
         texts.push([0, 1, 2, 3].map(number).join(".").into());
     }
     for address in ["1.2.3.4", "1.2.3.45", "10.200.3.40", "192.168.100.200"] {
-        for (at, byte) in (0..address.len()).flat_map(|at| (0..=255).map(move |byte| (at, byte))) {
-            let (before, after) = address.as_bytes().split_at(at);
-            texts.extend([after, &after[1..]].map(|after| [before, &[byte], after].concat()));
-        }
+        texts.extend(typos(address));
     }
     texts.extend((0..20_000).map(|seed| jumble(seed, &["1.", "25.", "255.", "3", "."], 9).into()));
     let (texts, mut read) = (texts.iter().map(Vec::as_slice).collect::<Vec<_>>(), Vec::new());
