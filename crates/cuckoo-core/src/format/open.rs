@@ -19,9 +19,11 @@ impl<B: AsRef<[u8]>, L: Layout, S: Scheme> Filter<Image<B, L, S::Geometry>, S> {
 
     /// A filter over a table that the caller has yet to clear or check.
     pub(crate) fn over(buffer: B, params: &Params) -> Result<Self, Error> {
-        // As when it is read in pieces, an image that does not suit is refused before a short one.
-        let hashing = FilterHashing::new(params)?;
-        Ok(Self::empty(Image::new(buffer, params)?, hashing))
+        match (Image::new(buffer, params), FilterHashing::new(params)) {
+            (Ok(image), Ok(hashing)) => Ok(Self::empty(image, hashing)),
+            // As when it is read in pieces, an image that does not suit is not called short.
+            (Err(Error::Truncated { .. }) | Ok(_), Err(error)) | (Err(error), _) => Err(error),
+        }
     }
 
     /// Brings the header up to date, and returns the image.
