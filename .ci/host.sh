@@ -60,6 +60,13 @@ stage_features() {
 stage_oldest() {
     with_oldest_rust cargo check --locked -p cuckoo-core --features std,serde,defmt
     with_oldest_rust cargo build --locked -p cuckoo-ffi
+
+    need_packages gcc
+    local ffi=crates/cuckoo-ffi
+    cc -I$ffi/include $ffi/examples/hosted/main.c "$CARGO_TARGET_DIR/oldest/debug/libcuckoo_ffi.a" \
+        -o "$scratch/oldest"
+    cd "$scratch" && mkdir -p build && ./oldest || exit
+    ./oldest build/flowers.cuckoo iris rose | diff - <(printf 'MAYBE\tiris\nNO\trose\n')
 }
 
 stage_loom() {

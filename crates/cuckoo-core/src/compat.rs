@@ -1,5 +1,5 @@
-//! All that differs between versions of Rust. The oldest that builds this crate is 1.85, which gets
-//! the same answers and bytes from somewhat slower code.
+//! All that differs between versions of Rust. The oldest that builds this crate is 1.85, which
+//! lacks two hints and AVX-512.
 
 #![allow(clippy::incompatible_msrv, reason = "each newer item is behind a check of the version")]
 

@@ -93,7 +93,7 @@ impl<B: AsRef<[u8]> + AsMut<[u8]>, L: Layout, S: Scheme> BufferFilter<B, L, S> {
     ///
     /// Also if the parameters do not match `L` and `S`.
     pub fn create_as(buffer: B, params: Params) -> Result<Self, Error> {
-        let mut filter = Self(Filter::over(buffer, &params)?);
+        let mut filter = Self(Image::filter(buffer, &params)?);
         filter.clear();
         filter.seal();
         Ok(filter)

@@ -194,7 +194,7 @@ impl<L: Layout, S: Scheme> Clone for HeapFilter<L, S> {
 
 impl<L: Layout, S: Scheme> OnHeap<L, S> {
     pub(crate) fn allocate(params: &Params) -> Result<Self, Error> {
-        Self::over(zeroed(params.image_len()?)?, params)
+        Image::filter(zeroed(params.image_len()?)?, params)
     }
 
     pub(crate) fn try_clone(&self) -> Result<Self, Error> {

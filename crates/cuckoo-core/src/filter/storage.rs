@@ -2,6 +2,7 @@
 
 use core::borrow::Borrow;
 
+use super::Filter;
 use crate::arch::copy_prefix;
 use crate::geometry::Geometry;
 use crate::key::FilterHashing;
@@ -54,14 +55,17 @@ pub struct Image<B, L, G> {
 }
 
 impl<B: AsRef<[u8]>, L: Layout, G: Geometry> Image<B, L, G> {
-    pub(crate) fn new(buffer: B, params: &Params) -> Result<Self, Error> {
+    /// A filter over a table that the caller has yet to clear or check.
+    pub(crate) fn filter<S: Scheme>(buffer: B, params: &Params) -> Result<Filter<Self, S>, Error> {
         let (needed, found) = (params.image_len()?, buffer.as_ref().len());
         let (layout, geometry) = (L::new(params)?, G::new(params));
         crate::error::same(crate::Field::Placement, geometry.placement(), params.placement)?;
+        // As when it is read in pieces, an image that does not suit is not called short.
+        let hashing = FilterHashing::new(params)?;
         if found < needed {
             return Err(Error::Truncated { needed, found });
         }
-        Ok(Self { buffer, end: needed, layout, geometry })
+        Ok(Filter::empty(Self { buffer, end: needed, layout, geometry }, hashing))
     }
 }
 

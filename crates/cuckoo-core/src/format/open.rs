@@ -5,25 +5,15 @@ use core::borrow::Borrow;
 use super::crc::crc32;
 use crate::filter::{Filter, Image, Storage};
 use crate::geometry::{EMPTY, Geometry};
-use crate::key::FilterHashing;
 use crate::table::{Job, Table};
-use crate::{Error, Field, Header, Layout, Params, SLOTS, Scheme};
+use crate::{Error, Field, Header, Layout, SLOTS, Scheme};
 
 impl<B: AsRef<[u8]>, L: Layout, S: Scheme> Filter<Image<B, L, S::Geometry>, S> {
     pub(crate) fn open(buffer: B) -> Result<Self, Error> {
         let header = Header::parse(buffer.as_ref())?;
-        let mut filter = Self::over(buffer, &header.params)?;
+        let mut filter: Self = Image::filter(buffer, &header.params)?;
         filter.adopt_table(&header)?;
         Ok(filter)
-    }
-
-    /// A filter over a table that the caller has yet to clear or check.
-    pub(crate) fn over(buffer: B, params: &Params) -> Result<Self, Error> {
-        match (Image::new(buffer, params), FilterHashing::new(params)) {
-            (Ok(image), Ok(hashing)) => Ok(Self::empty(image, hashing)),
-            // As when it is read in pieces, an image that does not suit is not called short.
-            (Err(Error::Truncated { .. }) | Ok(_), Err(error)) | (Err(error), _) => Err(error),
-        }
     }
 
     /// Brings the header up to date, and returns the image.

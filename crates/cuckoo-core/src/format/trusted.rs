@@ -6,7 +6,7 @@ use crate::{BufferFilter, Error, FilterRef, Header, Layout, Scheme};
 impl<B: AsRef<[u8]>, L: Layout, S: Scheme> Filter<Image<B, L, S::Geometry>, S> {
     fn open_trusted(buffer: B) -> Result<Self, Error> {
         let header = Header::parse(buffer.as_ref())?;
-        let mut filter = Self::over(buffer, &header.params)?;
+        let mut filter: Self = Image::filter(buffer, &header.params)?;
         filter.len = header.len;
         Ok(filter)
     }

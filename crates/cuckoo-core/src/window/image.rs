@@ -11,9 +11,8 @@ use super::entry::{STAMP_BITS, STAMP_MASK, Stamp};
 use super::span::HasSpan;
 use super::{Span, Window};
 use crate::error::same;
-use crate::filter::{Filter, Image};
+use crate::filter::Image;
 use crate::geometry::{EMPTY, Standard};
-use crate::key::FilterHashing;
 use crate::kind::Detail;
 use crate::{Error, Field, HEADER_LEN, Header, Layout, MIN_BITS, Params, Placement, Scheme};
 
@@ -44,8 +43,7 @@ impl<B: AsRef<[u8]>, L: Layout, S: Scheme> InImage<B, L, S> {
     /// A window over a table that the caller has yet to clear or check.
     pub(super) fn over(buffer: B, params: &Params, span: Span) -> Result<Self, Error> {
         check(params, span)?;
-        let filter = Filter::empty(Image::new(buffer, params)?, FilterHashing::new(params)?);
-        Ok(Self { span, clock: Clock::START, filter })
+        Ok(Self { span, clock: Clock::START, filter: Image::filter(buffer, params)? })
     }
 
     pub(super) fn open(buffer: B) -> Result<Self, Error> {
