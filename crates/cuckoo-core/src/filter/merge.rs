@@ -22,7 +22,7 @@ impl<T: StorageMut, S: Scheme> Filter<T, S> {
     /// removed again.
     pub(crate) fn merge(&mut self, other: &Filter<impl Storage, impl Scheme>) -> Result<(), Error> {
         self.params().ensure_same(&other.params())?;
-        if other.len > self.slots() - self.len {
+        if other.len > self.slots().saturating_sub(self.len) {
             return Err(Full::Crowded.into());
         }
         let (len_before, mut spots) = (self.len, other.spots());

@@ -171,7 +171,8 @@ impl<T: StorageMut, S: Scheme> Filter<T, S> {
     pub(crate) fn take(&mut self, spot: Spot) -> bool {
         let is_removed = self.storage.open().0.take(spot);
         if is_removed {
-            self.set_len(self.len.wrapping_sub(1));
+            // A trusted table may be damaged, and hold more than its header has counted.
+            self.set_len(self.len.saturating_sub(1));
         }
         is_removed
     }

@@ -62,6 +62,18 @@ fn a_foreign_hasher_is_named_even_if_the_image_is_cut_short() {
 }
 
 #[test]
+fn a_trusted_table_with_uncounted_keys_keeps_a_sane_length() {
+    let params = Params::new(4, 16);
+    let (mut image, mut other) = (image_of(&filter(params)), filter(params));
+    other.insert("tulip").unwrap();
+    image[64..].copy_from_slice(other.table());
+    let mut damaged = FilterMut::open_trusted(&mut image).unwrap();
+    assert!(damaged.remove("tulip") && damaged.is_empty());
+    damaged.insert("rose").unwrap();
+    assert_eq!(damaged.len(), 1);
+}
+
+#[test]
 fn a_bad_field_behind_good_checksums_is_named() {
     let params = Params::new(4, 16);
     for (offset, bytes, error) in [
